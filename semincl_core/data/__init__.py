@@ -1,0 +1,16 @@
+"""Synthetic data sets. Each part has its own random stream, so more points extend fewer."""
+
+from dataclasses import dataclass
+
+from semincl_core.numerics import Floats
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Inputs are (n, d) and targets (n,). Two classes are coded −1 and +1."""
+
+    X: Floats
+    y: Floats
+    X_unlabeled: Floats
+    X_test: Floats
+    y_test: Floats

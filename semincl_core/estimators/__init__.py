@@ -1,0 +1,1 @@
+"""scikit-learn estimators: thin wrappers that validate input and call the numerics."""

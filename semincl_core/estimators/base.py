@@ -1,0 +1,179 @@
+"""What every semi-supervised estimator shares: reading data, coding targets and scoring.
+
+A method works on standardized targets (N, C) and supplies `_outputs`. The two classes at the end
+turn that into a regressor or a classifier.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from semincl_core.estimators.labels import Mask, is_minus_one, read_classes, read_numbers
+from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.scaling import Scaling
+
+N_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Training:
+    X: Floats  # labeled rows
+    y: Floats  # their standardized targets, (N, C)
+    X_unlabeled: Floats  # the unlabeled rows of X, then those given apart
+    labeled: Mask  # which rows of the caller's X have a label
+    strata: Ints  # what folds are balanced on
+
+    def folds(self, seed: int) -> list[Ints]:
+        """The held-out rows of five folds, or of one for each row if there are fewer."""
+        shuffled = np.random.default_rng([seed, 2]).permutation(len(self.X))
+        dealt = shuffled[np.argsort(self.strata[shuffled], kind="stable")]
+        return [dealt[fold::N_FOLDS] for fold in range(min(N_FOLDS, len(dealt)))]
+
+
+def draw_seed(random_state: int | np.random.RandomState | None) -> int:
+    generator = check_random_state(random_state)
+    return int(random_state if isinstance(random_state, Integral) else generator.randint(2**31))
+
+
+class SemiSupervised:
+    n_features_in_: int
+    # What a regressor and a classifier each do in their own way.
+    predict: Callable[..., NDArray[Any]]
+    _metric: Callable[..., float]
+    _read_labels: Callable[..., tuple[Mask, NDArray[Any]]]
+    _read_known_labels: Callable[..., tuple[Mask, NDArray[Any]]]
+    _learn_targets: Callable[..., tuple[Floats, Ints]]
+    _targets: Callable[..., Floats]
+
+    def _read_training(
+        self, X: ArrayLike, y: ArrayLike | None, X_unlabeled: ArrayLike | None
+    ) -> Training:
+        rows = validate_data(self, X, dtype=np.float64)
+        labeled, labels = self._read_labels(y)
+        check_consistent_length(rows, labeled)
+        if len(labels) == 0:
+            raise ValueError("y has no labels: every row is marked as unlabeled.")
+        if len(labels) == 1:
+            raise ValueError("y has only 1 sample with a label; at least two are needed.")
+        targets, strata = self._learn_targets(labels)
+        self._target_scaling = Scaling.of(targets)
+        unlabeled = self._read_unlabeled(X_unlabeled)
+        if not labeled.all():
+            unlabeled = np.vstack([rows[~labeled], unlabeled])
+        standardized = self._target_scaling.apply(targets)
+        return Training(rows[labeled], standardized, unlabeled, labeled, strata)
+
+    def _read_unlabeled(self, X: ArrayLike | None) -> Floats:
+        if X is None or np.shape(X)[:1] == (0,):
+            return np.empty((0, self.n_features_in_))
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def _read_inputs(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def _scores(self, X: ArrayLike) -> Floats:
+        """Outputs on the scale of the targets, (n, C)."""
+        rows = self._read_inputs(X)
+        return self._target_scaling.undo(self._outputs(rows))
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """R² for a regressor and accuracy for a classifier, on the labeled rows alone."""
+        predictions = self.predict(X)
+        labeled, labels = self._read_known_labels(y)
+        check_consistent_length(predictions, labeled, sample_weight)
+        if not labeled.any():
+            raise ValueError("y has no labels to score: every row is marked as unlabeled.")
+        weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
+        return float(self._metric(labels, predictions[labeled], sample_weight=weights))
+
+    def _outputs(self, X: Floats) -> Floats:
+        """Standardized outputs on validated rows, (n, C)."""
+        raise NotImplementedError
+
+    def _calibrate(self, outputs: Floats, training: Training) -> None:
+        """Learn probabilities from standardized outputs on labeled rows, held out if possible."""
+
+
+class SemiSupervisedRegressor(SemiSupervised, RegressorMixin, BaseEstimator):
+    _metric = staticmethod(r2_score)
+    _read_labels = _read_known_labels = staticmethod(read_numbers)
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Predicted targets, (n_rows,)."""
+        return self._scores(X)[:, 0]
+
+    def _learn_targets(self, labels: Floats) -> tuple[Floats, Ints]:
+        return self._targets(labels), np.zeros(len(labels), dtype=np.intp)
+
+    def _targets(self, labels: Floats) -> Floats:
+        return labels[:, None]
+
+
+class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
+    """Regression on ±1: one column for two classes, otherwise one for each class."""
+
+    minus_one: str
+    _metric = staticmethod(accuracy_score)
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Scores, (n_rows,) for two classes, where positive means `classes_[1]`, or one each."""
+        return drop_single_column(self._scores(X))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Predicted classes, (n_rows,)."""
+        best = _one_column_each(self._scores(X)).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """A softmax of the scores, (n_rows, n_classes), with its slope fitted on labeled rows."""
+        return softmax(_one_column_each(self._scores(X)) * self._slope, axis=1)
+
+    def _read_labels(self, y: ArrayLike | None) -> tuple[Mask, NDArray[Any]]:
+        return read_classes(y, self.minus_one)
+
+    def _read_known_labels(self, y: ArrayLike) -> tuple[Mask, NDArray[Any]]:
+        return read_classes(y, "class" if any(map(is_minus_one, self.classes_)) else "unlabeled")
+
+    def _learn_targets(self, labels: NDArray[Any]) -> tuple[Floats, Ints]:
+        classes, codes = np.unique(labels, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError(
+                f"The labeled rows hold only one class, {classes.tolist()[0]!r}; "
+                "at least two are needed."
+            )
+        self.classes_ = classes
+        return self._targets(labels), codes
+
+    def _targets(self, labels: NDArray[Any]) -> Floats:
+        matches = labels[:, None] == self.classes_
+        if not (known := matches.any(axis=1)).all():
+            raise ValueError(f"y holds {labels[~known].tolist()[0]!r}, a class not seen in fit.")
+        return np.where(matches[:, 1:] if len(self.classes_) == 2 else matches, 1.0, -1.0)
+
+    def _calibrate(self, outputs: Floats, training: Training) -> None:
+        scores = _one_column_each(self._target_scaling.undo(outputs))
+        n_rows, n_classes = scores.shape
+        # Platt's smoothed targets keep the slope finite when the classes are separated.
+        targets = (n_rows * np.eye(n_classes)[training.strata] + 1) / (n_rows + n_classes)
+        self._slope = minimize_scalar(
+            lambda slope: -np.vdot(targets, log_softmax(slope * scores, axis=1)), bounds=(0.5, 20)
+        ).x
+
+
+def drop_single_column(values: Floats) -> Floats:
+    return values[..., 0] if values.shape[-1] == 1 else values
+
+
+def _one_column_each(scores: Floats) -> Floats:
+    return np.hstack([-scores, scores]) if scores.shape[1] == 1 else scores

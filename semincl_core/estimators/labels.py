@@ -1,0 +1,75 @@
+"""Telling labeled rows from unlabeled ones."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
+
+from semincl_core.numerics import Floats
+
+Mask = NDArray[np.bool_]
+MINUS_ONE_READINGS = ("auto", "unlabeled", "class")
+# NumPy turns NaN and -1 into text when they stand among text labels.
+_BLANK = {"", "nan"}
+_MINUS_ONE = {"-1", "-1.0"}
+_PLUS_ONE = {"1", "+1", "1.0"}
+
+
+def read_numbers(y: ArrayLike | None) -> tuple[Mask, Floats]:
+    """Which rows have a target, and those targets. NaN and None mark the others."""
+    column = _as_column(y)
+    labeled = ~pd.isna(column)
+    try:
+        values = column[labeled].astype(float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"y must hold numbers, with NaN for unlabeled rows: {error}") from None
+    _require_finite(values)
+    return labeled, values
+
+
+def read_classes(y: ArrayLike | None, minus_one: str) -> tuple[Mask, NDArray[Any]]:
+    """Which rows have a class, and those classes. NaN, None, blanks and -1 mark the others."""
+    if minus_one not in MINUS_ONE_READINGS:
+        raise ValueError(f"minus_one must be one of {MINUS_ONE_READINGS}, got {minus_one!r}.")
+    column = _as_column(y)
+    codes, distinct = pd.factorize(column)
+    texts = [str(value).strip() for value in distinct]
+    present = set(texts) - _BLANK
+    is_signed = present <= _MINUS_ONE | _PLUS_ONE and bool(present & _PLUS_ONE)
+    is_class = minus_one == "class" or (minus_one == "auto" and is_signed)
+    markers = _BLANK if is_class else _BLANK | _MINUS_ONE
+    labeled = np.isin(codes, [code for code, text in enumerate(texts) if text not in markers])
+
+    labels = column[labeled]
+    if labels.dtype == object:
+        if len({isinstance(label, str) for label in labels}) > 1:
+            raise ValueError("y mixes text and numbers as classes; use one or the other.")
+        labels = pd.Series(labels).infer_objects().to_numpy()
+    if labels.dtype.kind == "f":
+        _require_finite(labels)
+    if len(labels):
+        check_classification_targets(labels)
+    return labeled, labels
+
+
+def is_minus_one(label: object) -> bool:
+    return str(label).strip() in _MINUS_ONE
+
+
+def _as_column(y: ArrayLike | None) -> NDArray[Any]:
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    column = np.asarray(y)
+    # column_or_1d checks the shape. Row numbers pass through it, since it may refuse markers.
+    rows = column_or_1d(np.arange(column.size).reshape(column.shape), warn=True)
+    if column.dtype.kind == "c":
+        raise ValueError("Complex data not supported in y.")
+    return column.ravel()[rows]
+
+
+def _require_finite(values: Floats) -> None:
+    if np.isinf(values).any():
+        raise ValueError("Input y contains infinity. Mark an unlabeled row with NaN.")

@@ -1,0 +1,32 @@
+"""Checks of constructor parameters, with messages that name the parameter and the way out."""
+
+from collections.abc import Collection, Mapping, Sequence
+from numbers import Real
+
+import numpy as np
+
+Searchable = float | str | Sequence[float]
+"""A number, the name of a grid, or the values to search."""
+
+
+def candidates(
+    name: str, value: Searchable, grids: Mapping[str, Sequence[float]], least: float = -np.inf
+) -> Sequence[float]:
+    """The values that a parameter asks to have tried."""
+    if isinstance(value, str) and value in grids:
+        return grids[value]
+    values = np.ravel(np.array(value, dtype=object))
+    if len(values) and all(_is_number(each, least) for each in values):
+        return [float(each) for each in values]
+    number = "a finite number" + (f" of at least {least:g}" if np.isfinite(least) else "")
+    named = " or ".join(map(repr, grids))
+    raise ValueError(f"{name} must be {number}, a list of them, or {named}; got {value!r}.")
+
+
+def check_choice(name: str, value: object, options: Collection[object]) -> None:
+    if value not in tuple(options):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
+
+
+def _is_number(value: object, least: float) -> bool:
+    return isinstance(value, Real) and least <= float(value) and bool(np.isfinite(float(value)))

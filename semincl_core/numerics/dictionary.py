@@ -1,0 +1,44 @@
+"""Candidate centres chosen by approximate linear dependence (Engel, Mannor and Meir, 2004).
+
+A row joins the dictionary if, in the feature space of a Gaussian kernel, its squared distance
+from the span of the entries so far exceeds a threshold. Dense regions are soon spanned, so they
+cannot take most of the entries.
+"""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from semincl_core.numerics import Floats
+
+MAX_ENTRIES = 200
+# Coarse passes come first, so that every region is covered before the dictionary is full.
+THRESHOLDS = (0.9, 0.5, 0.1, 0.01)
+_LANDMARKS = 50
+
+
+def kernel_width(rows: Floats) -> float:
+    """The mean distance to the nearest of a few rows. It adapts to the data's true dimension."""
+    distances = cdist(rows, rows[:_LANDMARKS])
+    distances[distances == 0] = np.inf
+    nearest = distances.min(axis=1)
+    nearest = nearest[np.isfinite(nearest)]
+    return float(nearest.mean()) if len(nearest) else 1.0
+
+
+def select_dictionary(rows: Floats, max_entries: int = MAX_ENTRIES) -> Floats:
+    """At most `max_entries` distinct rows, taken in the order given."""
+    gamma = 0.5 / kernel_width(rows) ** 2
+    # An incomplete Cholesky factor of the kernel matrix keeps each row's distance from the span.
+    factor = np.empty((max_entries, len(rows)))
+    residual = np.ones(len(rows))
+    chosen: list[int] = []
+    for threshold in THRESHOLDS:
+        while (k := len(chosen)) < max_entries:
+            entry = int(np.argmax(residual > threshold))
+            if residual[entry] <= threshold:
+                break
+            kernel = np.exp(-gamma * cdist(rows[[entry]], rows, "sqeuclidean")[0])
+            factor[k] = (kernel - factor[:k, entry] @ factor[:k]) / np.sqrt(residual[entry])
+            residual -= factor[k] ** 2
+            chosen.append(entry)
+    return rows[chosen]

@@ -1,0 +1,118 @@
+"""The SemiNCL objective (equation 5) as one quadratic form, and its closed form (equation 6).
+
+    A = LᵀL / N      B = UᵀU / V      b = Lᵀy / N
+    D(S) = the block diagonal of S, one block per member
+    P(S) = D(S) − S / M               wᵀP(S)w / M is the diversity
+
+    G    = D(A) − λ1 P(A) − λ2 P(B) + αI
+    E(w) = (wᵀGw − 2wᵀb) / M + mean(y²)
+
+The data enter only through A, B and b, so a change of λ1, λ2 or α never touches them again.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.quadratic import Stationary, stationary_path, stationary_point
+
+
+class Penalties(NamedTuple):
+    lambda1: float
+    lambda2: float
+    alpha: float
+
+
+class Terms(NamedTuple):
+    """The parts of E, before their penalties. Each is a mean over members and rows."""
+
+    member_error: float
+    labeled_diversity: float
+    unlabeled_diversity: float
+    weight_norm: float
+
+    @property
+    def ensemble_error(self) -> float:
+        return self.member_error - self.labeled_diversity
+
+    def objective(self, penalties: Penalties) -> float:
+        return (
+            self.member_error
+            - penalties.lambda1 * self.labeled_diversity
+            - penalties.lambda2 * self.unlabeled_diversity
+            + penalties.alpha * self.weight_norm
+        )
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Sums over labeled rows. A validation fold is a subtraction."""
+
+    gram: Floats  # LᵀL
+    cross: Floats  # Lᵀy
+    squares: float  # Σy²
+    n_rows: int
+
+    @classmethod
+    def of(cls, L: Floats, y: Floats) -> "Moments":
+        return cls(L.T @ L, L.T @ y, float(np.sum(y**2)), len(L))
+
+    def __sub__(self, other: "Moments") -> "Moments":
+        return Moments(
+            self.gram - other.gram,
+            self.cross - other.cross,
+            self.squares - other.squares,
+            self.n_rows - other.n_rows,
+        )
+
+
+class Objective:
+    """E for the first `len(sizes)` members; `labeled` and `B` may cover more of them."""
+
+    def __init__(self, sizes: Ints, labeled: Moments, B: Floats) -> None:
+        self.n_members = len(sizes)
+        self.n_units = W = int(sizes.sum())
+        owner = np.repeat(np.arange(self.n_members), sizes)
+        same_member = owner[:, None] == owner
+        spread = same_member - 1 / self.n_members
+        self.A = labeled.gram[:W, :W] / labeled.n_rows
+        self.b = labeled.cross[:W] / labeled.n_rows
+        self._mean_square = labeled.squares / labeled.n_rows
+        self._forms = np.stack([self.A * same_member, self.A * spread, B[:W, :W] * spread])
+        _, self.labeled_diversity, self.unlabeled_diversity = self._forms
+
+    def hessian(self, penalties: Penalties) -> Floats:
+        """G, which is M / 2 times the Hessian of E."""
+        lambda1, lambda2, alpha = penalties
+        G = np.array([1.0, -lambda1, -lambda2]) @ self._forms.reshape(3, -1)
+        G[:: self.n_units + 1] += alpha
+        return G.reshape(self.n_units, self.n_units)
+
+    def solve(self, penalties: Penalties) -> Stationary:
+        """Equation 6: Gw = b."""
+        return stationary_point(self.hessian(penalties), self.b)
+
+    def lambda1_path(self, penalties: Penalties, values: Floats) -> Floats:
+        """Weights at each of these λ1, (len(values), W, C)."""
+        base = self.hessian(penalties._replace(lambda1=0.0))
+        return stationary_path(base, self.labeled_diversity, self.b, values)
+
+    def lambda2_path(self, penalties: Penalties, values: Floats) -> Floats:
+        """Weights at each of these λ2, (len(values), W, C)."""
+        base = self.hessian(penalties._replace(lambda2=0.0))
+        return stationary_path(base, self.unlabeled_diversity, self.b, values)
+
+    def terms(self, weights: Floats) -> Terms:
+        own, labeled, unlabeled = np.sum(weights * (self._forms @ weights), axis=(1, 2))
+        M = self.n_members
+        error = (own - 2 * np.vdot(weights, self.b)) / M + self._mean_square
+        # None of these can be negative, except by rounding.
+        parts = (error, labeled / M, unlabeled / M, np.sum(weights**2) / M)
+        return Terms(*(max(float(part), 0.0) for part in parts))
+
+    def degrees_of_freedom(self, penalties: Penalties) -> float:
+        """tr(G⁻¹A) / M: the trace of the map from targets to the ensemble's fitted values."""
+        smoother = stationary_point(self.hessian(penalties), self.A).weights
+        return float(np.trace(smoother)) / self.n_members
