@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from semincl_core.estimators.semincl import SemiNCLClassifier as SemiNCLClassifier
     from semincl_core.estimators.semincl import SemiNCLRegressor as SemiNCLRegressor
+    from semincl_core.estimators.sslelm import SSLELMClassifier as SSLELMClassifier
+    from semincl_core.estimators.sslelm import SSLELMRegressor as SSLELMRegressor
     from semincl_core.numerics.quadratic import NotConvexError as NotConvexError
 
 # Loaded on first use, so that the app's first chart does not wait for scikit-learn.
@@ -13,6 +15,8 @@ _HOMES = {
     "NotConvexError": "numerics.quadratic",
     "SemiNCLClassifier": "estimators.semincl",
     "SemiNCLRegressor": "estimators.semincl",
+    "SSLELMClassifier": "estimators.sslelm",
+    "SSLELMRegressor": "estimators.sslelm",
 }
 __all__ = list(_HOMES)
 

@@ -33,6 +33,13 @@ class Training:
     labeled: Mask  # which rows of the caller's X have a label
     strata: Ints  # what folds are balanced on
 
+    def all_rows(self) -> Floats:
+        """The caller's X in its own order, then the unlabeled rows given apart."""
+        rows = np.empty((len(self.X) + len(self.X_unlabeled), self.X.shape[1]))
+        has_label = np.pad(self.labeled, (0, len(rows) - len(self.labeled)))
+        rows[has_label], rows[~has_label] = self.X, self.X_unlabeled
+        return rows
+
     def folds(self, seed: int) -> list[Ints]:
         """The held-out rows of five folds, or of one for each row if there are fewer."""
         shuffled = np.random.default_rng([seed, 2]).permutation(len(self.X))

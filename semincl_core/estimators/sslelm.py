@@ -1,0 +1,219 @@
+"""SSL-ELM (Zhou, Liu, Xia and Liu, 2015) as scikit-learn estimators."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import is_classifier
+from sklearn.utils import check_scalar
+
+from semincl_core.estimators.base import (
+    SemiSupervised,
+    SemiSupervisedClassifier,
+    SemiSupervisedRegressor,
+    draw_seed,
+)
+from semincl_core.estimators.parameters import Searchable, candidates, check_choice
+from semincl_core.numerics import Floats
+from semincl_core.numerics.elm import Problem
+from semincl_core.numerics.elm_layers import FEATURES, Geometry
+from semincl_core.numerics.elm_selection import (
+    ALPHAS,
+    GRAPH_WEIGHTS,
+    MUST_LINK_WEIGHTS,
+    WIDTHS,
+    can_validate,
+    select,
+)
+from semincl_core.numerics.links import read_links
+
+
+class _SSLELM(SemiSupervised):
+    def __init__(
+        self,
+        n_hidden: int = 200,
+        *,
+        features: str = "rbf",
+        width: Searchable = "auto",
+        alpha: Searchable = "auto",
+        graph_weight: Searchable = "auto",
+        must_link_weight: Searchable = "auto",
+        cannot_link_weight: Searchable = "auto",
+        n_neighbors: int = 7,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.n_hidden = n_hidden
+        self.features = features
+        self.width = width
+        self.alpha = alpha
+        self.graph_weight = graph_weight
+        self.must_link_weight = must_link_weight
+        self.cannot_link_weight = cannot_link_weight
+        self.n_neighbors = n_neighbors
+        self.random_state = random_state
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        X_unlabeled: ArrayLike | None = None,
+        *,
+        must_link: ArrayLike | None = None,
+        cannot_link: ArrayLike | None = None,
+    ) -> Self:
+        """Fit on labeled rows, unlabeled rows and links.
+
+        Parameters
+        ----------
+        X : (n_rows, n_features)
+        y : (n_rows,)
+            NaN or None marks an unlabeled row. For classes, so does -1 (see `minus_one`).
+        X_unlabeled : (n_unlabeled, n_features), optional
+            More unlabeled rows. Their row numbers follow those of X.
+        must_link, cannot_link : (n_pairs, 2), optional
+            Numbers of rows whose outputs should be alike, or should differ.
+        """
+        vars(self).pop("weights_", None)  # A failed refit must not pass for a fitted model.
+        widths, *grids = self._check_parameters()
+        training = self._read_training(X, y, X_unlabeled)
+        rows, labeled = training.all_rows(), np.flatnonzero(training.labeled)
+        classes = training.strata.astype(float) if is_classifier(self) else None
+        links = read_links(must_link, cannot_link, len(rows), labeled, classes)
+        if len(links.must) == 0:
+            grids[2] = grids[2][:1]
+        validate = can_validate(training.strata)
+
+        seed = draw_seed(self.random_state)
+        geometry = Geometry(rows, self.features, self.n_hidden, self.n_neighbors, seed)
+        problems = {
+            width: Problem(geometry.space(width), rows, labeled, training.y, links)
+            for width in (widths if validate else widths[:1])
+        }
+        self.width_, strengths, held_out = select(problems, grids, validate)
+        problem = problems[self.width_]
+        weights = problem.solve(strengths)
+
+        self.alpha_, self.graph_weight_, self.must_link_weight_ = strengths[:3]
+        self.cannot_link_weight_ = strengths.cannot_link_weight
+        self.cannot_link_limit_ = problem.cannot_link_limit(strengths)
+        self.layer_ = problem.space.layer
+        self.edges_, self.edge_weights_ = (
+            geometry.sample[geometry.graph.edges],
+            geometry.graph.weights,
+        )
+        self.validation_error_ = None
+        if held_out is None:
+            self._calibrate(self.layer_.outputs(training.X, weights), training)
+        else:
+            self.validation_error_ = float(np.mean((held_out - problem.y) ** 2))
+            self._calibrate(held_out, replace(training, strata=training.strata[problem.validated]))
+        self.weights_ = weights
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "weights_")
+
+    def _outputs(self, X: Floats) -> Floats:
+        return self.layer_.outputs(X, self.weights_)
+
+    def _check_parameters(self) -> list[Sequence[float]]:
+        check_scalar(self.n_hidden, "n_hidden", Integral, min_val=1)
+        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
+        check_choice("features", self.features, FEATURES)
+        automatic = {
+            "alpha": ALPHAS,
+            "graph_weight": GRAPH_WEIGHTS,
+            "must_link_weight": MUST_LINK_WEIGHTS,
+            "cannot_link_weight": (),
+        }
+        return [candidates("width", self.width, {"auto": WIDTHS}, least=0.01)] + [
+            candidates(name, getattr(self, name), {"auto": grid}, least=0)
+            for name, grid in automatic.items()
+        ]
+
+
+_REFERENCE = """
+
+    Parameters
+    ----------
+    n_hidden : int
+        Hidden units. "rbf" uses fewer where they already span the rows; "kernel" ignores it.
+    features : "rbf", "sigmoid" or "kernel"
+        "kernel" is the exact Gaussian kernel form that the other two approximate. It refuses more
+        than 2,000 rows.
+    width : float, list of float or "auto"
+        Of the hidden units, in units of the mean distance to the nearest of 50 random rows.
+    alpha, graph_weight, must_link_weight, cannot_link_weight : float, list of float or "auto"
+        α, γ, μm and μc. Anything but a number is searched by leave-one-out error; with too few
+        labels for that, the first value is taken. `graph_weight=0` without links is plain ELM.
+        An automatic μc is a share of its exact limit, and one past it raises `NotConvexError`.
+    n_neighbors : int
+        Of each row in the graph, which is built on a sample of at most 2,000 rows.
+    random_state : int, RandomState or None
+
+    Attributes
+    ----------
+    width_, alpha_, graph_weight_, must_link_weight_, cannot_link_weight_ : float
+        The values used.
+    cannot_link_limit_ : float
+        There is a minimum for every μc below it; +inf without cannot-links.
+    validation_error_ : float or None
+        Leave-one-out mean squared error on standardized targets, if there were labels enough.
+    edges_, edge_weights_ : (n_edges, 2), (n_edges,)
+        The graph, by row number.
+    layer_, weights_ : Layer, (n_units, n_outputs)
+"""
+
+
+class SSLELMRegressor(_SSLELM, SemiSupervisedRegressor):
+    __doc__ = (
+        """An extreme learning machine that is smooth along a neighbour graph and heeds links."""
+        + _REFERENCE
+    )
+
+
+class SSLELMClassifier(_SSLELM, SemiSupervisedClassifier):
+    __doc__ = (
+        """SSL-ELM on targets of ±1, for two classes or more.
+
+    By default -1 in `y` marks an unlabeled row, unless the labels are exactly -1 and +1.
+    `minus_one="unlabeled"` or `"class"` overrides that.
+
+    >>> from semincl_core.data.shapes import make_shape
+    >>> data = make_shape("spirals", n_labeled=2)
+    >>> model = SSLELMClassifier(random_state=0).fit(data.X, data.y, data.X_unlabeled)
+    >>> model.score(data.X_test, data.y_test) > 0.95
+    True"""
+        + _REFERENCE
+    )
+
+    # scikit-learn reads parameters from the signature, so the shared ones are spelled out again.
+    def __init__(
+        self,
+        n_hidden: int = 200,
+        *,
+        features: str = "rbf",
+        width: Searchable = "auto",
+        alpha: Searchable = "auto",
+        graph_weight: Searchable = "auto",
+        must_link_weight: Searchable = "auto",
+        cannot_link_weight: Searchable = "auto",
+        n_neighbors: int = 7,
+        minus_one: str = "auto",
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        super().__init__(
+            n_hidden,
+            features=features,
+            width=width,
+            alpha=alpha,
+            graph_weight=graph_weight,
+            must_link_weight=must_link_weight,
+            cannot_link_weight=cannot_link_weight,
+            n_neighbors=n_neighbors,
+            random_state=random_state,
+        )
+        self.minus_one = minus_one

@@ -1,0 +1,107 @@
+"""The SSL-ELM objective (Zhou, Liu, Xia and Liu, 2015), reconstructed after their equation 9.
+
+With f = h(x)w, S the graph's form and Lm, Lc the forms of the two kinds of link,
+
+    E(w) = mean (f − y)² + α‖w‖² + γ wᵀSw + μm Σ_must (fᵢ − fⱼ)² − μc Σ_cannot (fᵢ − fⱼ)²
+    G    = A + αI + γS + μm Lm − μc Lc          Gw = b
+
+A `Space` is the costly part. Labels, links and weights never touch the unlabeled rows again.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigvalsh, lapack, solve_triangular
+
+from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.bases import BLOCK_ROWS
+from semincl_core.numerics.elm_layers import Layer, Space
+from semincl_core.numerics.links import Links
+from semincl_core.numerics.quadratic import NotConvexError, minimum, penalty_limit
+
+_VALIDATED_ROWS = 500
+
+
+class Strengths(NamedTuple):
+    alpha: float
+    graph_weight: float
+    must_link_weight: float
+    cannot_link_weight: float
+
+
+class Problem:
+    """E for all rows X, where the rows numbered `labeled` have standardized targets y (N, C)."""
+
+    def __init__(self, space: Space, X: Floats, labeled: Ints, y: Floats, links: Links) -> None:
+        self.space, layer = space, space.layer
+        self.A = np.zeros_like(space.smoothness)
+        self.b = np.zeros((len(self.A), y.shape[1]))
+        for at in range(0, len(y), BLOCK_ROWS):
+            H = layer.hidden(X[labeled[at : at + BLOCK_ROWS]])
+            self.A += H.T @ H / len(y)
+            self.b += H.T @ y[at : at + BLOCK_ROWS] / len(y)
+        self._must, self._cannot = (_differences(layer, X, pairs) for pairs in links)
+        self._must_form, self._cannot_form = (D.T @ D for D in (self._must, self._cannot))
+
+        # Evenly spaced labeled rows stand for all of them in validation.
+        n_validated = min(len(y), _VALIDATED_ROWS)
+        self.validated: Ints = np.arange(n_validated) * len(y) // n_validated
+        self._H, self.y = layer.hidden(X[labeled[self.validated]]), y[self.validated]
+        self._n_labeled = len(y)
+
+    def hessian(self, strengths: Strengths) -> Floats:
+        """G, which is half the Hessian of E."""
+        G = self.A + strengths.graph_weight * self.space.smoothness
+        if len(self._must):
+            G += strengths.must_link_weight * self._must_form
+        if len(self._cannot):
+            G -= strengths.cannot_link_weight * self._cannot_form
+        G.flat[:: len(G) + 1] += strengths.alpha
+        return G
+
+    def solve(self, strengths: Strengths) -> Floats:
+        """The output weights at the minimum, (n_units, C), or a `NotConvexError`."""
+        if (weights := minimum(self.hessian(strengths), self.b)) is not None:
+            return weights
+        if (limit := self.cannot_link_limit(strengths)) <= 0:
+            raise NotConvexError(
+                f"alpha={strengths.alpha:g} leaves the weights undetermined; raise it."
+            )
+        raise NotConvexError(
+            f"There is no minimum at cannot_link_weight={strengths.cannot_link_weight:g}: it must "
+            f"stay below {limit:.6g} here. Lower it, leave it on 'auto', or raise alpha."
+        )
+
+    def cannot_link_limit(self, strengths: Strengths) -> float:
+        """There is a minimum for every μc below this: +inf if any will do, −inf if none will."""
+        base, D = self.hessian(strengths._replace(cannot_link_weight=0.0)), self._cannot
+        if len(D) == 0:
+            return -np.inf if minimum(base, self.b) is None else np.inf
+        if (pulls := minimum(base, D.T)) is None:
+            return penalty_limit(base, self._cannot_form)
+        # Lc = DᵀD, and base⁻¹DᵀD shares its eigenvalues with D base⁻¹Dᵀ, which is small.
+        rate = float(eigvalsh(D @ pulls)[-1])
+        return 1 / rate if rate > 0 else np.inf
+
+    def leave_one_out(self, strengths: Strengths) -> Floats | None:
+        """Outputs at each `validated` row with its label hidden. None if a fit has no minimum."""
+        factor, failed = lapack.dpotrf(self.hessian(strengths).T, lower=True)
+        if failed:
+            return None
+        half = solve_triangular(
+            factor, np.hstack([self._H.T, self.b]), lower=True, check_finite=False
+        )
+        rows, targets = np.hsplit(half, [len(self._H)])
+        free = 1 - np.sum(rows**2, axis=0)[:, None] / self._n_labeled  # 1 − leverage
+        return self.y + (rows.T @ targets - self.y) / free if free.min() > 0 else None
+
+
+def _differences(layer: Layer, X: Floats, pairs: Ints) -> Floats:
+    """D with DᵀD = Σ (hᵢ − hⱼ)(hᵢ − hⱼ)ᵀ, and never more rows than there are units."""
+    D = layer.hidden(X[:0])
+    for at in range(0, len(pairs), BLOCK_ROWS):
+        first, second = pairs[at : at + BLOCK_ROWS].T
+        D = np.vstack([D, layer.hidden(X[first]) - layer.hidden(X[second])])
+        if len(D) > D.shape[1]:
+            D = np.linalg.qr(D, mode="r")
+    return D

@@ -1,0 +1,103 @@
+"""SSL-ELM's hidden layers and graph: everything that depends on the inputs and not on labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.special import expit
+
+from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.bases import BLOCK_ROWS, gaussians
+from semincl_core.numerics.dictionary import kernel_width, select_dictionary
+from semincl_core.numerics.graph import Graph, neighbour_graph
+from semincl_core.numerics.scaling import Scaling
+
+FEATURES = ("rbf", "sigmoid", "kernel")
+MAX_GRAPH_ROWS = 2000
+MAX_KERNEL_ROWS = MAX_GRAPH_ROWS
+_FAR = 1e50
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A fixed map h(x). Centres and the width are in standardized units."""
+
+    scaling: Scaling
+    centres: Floats  # (W, d)
+    width: float
+    directions: Floats | None = None  # (W, d), for sigmoids through the centres
+    mixing: Floats | None = None  # (W, rank), for the kernel form
+    gain: float = 1.0
+
+    def hidden(self, X: Floats) -> Floats:
+        """h on raw inputs, (n, n_units)."""
+        rows = np.clip(self.scaling.apply(X), -_FAR, _FAR)
+        if self.directions is None:
+            H = gaussians(rows, self.centres, np.full(len(self.centres), self.width))
+        else:
+            offsets = np.sum(self.centres * self.directions, axis=1)
+            H = expit((rows @ self.directions.T - offsets) / self.width)
+        return self.gain * H if self.mixing is None else H @ self.mixing
+
+    def hidden_blocks(self, X: Floats) -> Iterator[Floats]:
+        return (self.hidden(X[at : at + BLOCK_ROWS]) for at in range(0, len(X), BLOCK_ROWS))
+
+    def outputs(self, X: Floats, weights: Floats) -> Floats:
+        return np.vstack([H @ weights for H in self.hidden_blocks(X)])
+
+
+class Space(NamedTuple):
+    layer: Layer
+    smoothness: Floats  # S, the graph's form on this layer, (n_units, n_units)
+
+
+class Geometry:
+    """The graph and the layers for all rows X, labeled or not. Many rows are sampled first.
+
+    `graph.edges` count within `sample`, which is every row in order up to `MAX_GRAPH_ROWS`.
+    """
+
+    def __init__(
+        self,
+        X: Floats,
+        features: str = "rbf",
+        n_hidden: int = 200,
+        n_neighbors: int = 7,
+        seed: int = 0,
+    ) -> None:
+        if features == "kernel" and len(X) > MAX_KERNEL_ROWS:
+            raise ValueError(
+                f"features='kernel' holds at most {MAX_KERNEL_ROWS:,} rows, got {len(X):,}: its "
+                "time is cubic in the rows. Use features='rbf', which approximates it."
+            )
+        rng = np.random.default_rng([seed, 3])
+        shuffled = rng.choice(len(X), min(len(X), MAX_GRAPH_ROWS), replace=False)
+        self.sample: Ints = np.sort(shuffled)
+        self._X, self._is_kernel = X[self.sample], features == "kernel"
+        scaling = Scaling.of(X)
+        rows, candidates = scaling.apply(self._X), scaling.apply(X[shuffled])
+        self.graph: Graph = neighbour_graph(rows, n_neighbors)
+
+        directions = None
+        if features == "sigmoid":
+            centres = np.resize(candidates, (n_hidden, X.shape[1]))
+            directions = rng.uniform(-1, 1, centres.shape)
+        else:
+            centres = rows if self._is_kernel else select_dictionary(candidates, n_hidden)
+        self._unit = Layer(scaling, centres, kernel_width(candidates), directions)
+
+    def space(self, width: float) -> Space:
+        """`width` is in units of the mean distance to the nearest of 50 random rows."""
+        layer = replace(self._unit, width=width * self._unit.width)
+        H = layer.hidden(self._X)
+        if self._is_kernel:
+            # With K = VΛVᵀ and h = k(x, ·)VΛ^(−1/2), ‖w‖² is the norm in the kernel's space.
+            values, vectors = eigh(H, driver="evd")
+            kept = values > 1e-12 * values[-1]
+            mixing = vectors[:, kept] / np.sqrt(values[kept])
+            return Space(replace(layer, mixing=mixing), self.graph.form(H @ mixing))
+        # A mean ‖h‖² of one, as in the kernel form, gives α one scale for every layer.
+        gain = float(np.sqrt(len(H)) / np.linalg.norm(H))
+        return Space(replace(layer, gain=gain), self.graph.form(gain * H))
