@@ -1,0 +1,184 @@
+"""The paper's real data sets (Tables I, III and V), from a folder of CSV files or from OpenML."""
+
+import warnings
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from semincl_core.numerics import Floats
+
+LAST_COLUMN = "_lastcol"
+"""Ends the name of a second reading of a set, whose target is the last column of its source."""
+
+
+class DataUnavailableError(OSError):
+    """A set cannot be had. The message says why, and what to do."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    table: str  # the paper's table of errors that lists the set, if any
+    n_rows: int  # in the paper
+    has_classes: bool
+    openml_id: int | None = None
+    openml_target: str = "default-target"
+    openml_note: str = ""  # how OpenML's edition differs from the paper's
+
+
+CATALOGUE = {
+    "autompg": Entry("table2", 398, False, 196, "class"),
+    "no2": Entry("table2", 500, False, 547, "no2_concentration"),
+    "no2_lastcol": Entry("table2", 500, False, 547, "day"),
+    "stock": Entry("table2", 950, False, 223, "company10"),
+    "quake": Entry("table2", 2178, False, 550, "col_4"),
+    "strike": Entry("table2", 625, False, 549, "strike_volume"),
+    "socmob": Entry("table2", 1156, False, 541, "counts_for_sons_current_occupation"),
+    "delta": Entry("table2", 9517, False, 198, "Se"),
+    "housing": Entry("table2", 506, False, 531, "MEDV"),
+    "pollen": Entry("table2", 3848, False, 529, "DENSITY"),
+    "pollen_lastcol": Entry("table2", 3848, False, 529, "DENSITY"),
+    "concrete": Entry("table2", 1030, False, 44959, "strength"),
+    "census": Entry("table2", 20459, False),
+    "sarcos": Entry(
+        "table2", 48933, False, 44976, "V22", "21 inputs, the first torque, repeated rows removed"
+    ),
+    "kin40k": Entry("table2", 40000, False),
+    "adult": Entry("table2", 45222, True, 1590, "class"),
+    "australian": Entry("table4", 690, True, 40981, "A15", "five inputs are ranks of the values"),
+    "bupa": Entry("table4", 345, True, 8, "selector"),
+    "german": Entry("table4", 1000, True, 31, "class", "the edition with 20 inputs, not 24"),
+    "haberman": Entry("table4", 306, True, 43, "Survival_status"),
+    "horse": Entry("table4", 368, True, 25, "surgical_lesion", "no hospital number"),
+    "horse_lastcol": Entry("table4", 368, True, 25, "pathology_cp_data", "no hospital number"),
+    "house": Entry("table4", 435, True, 56, "Class"),
+    "ionosphere": Entry("table4", 351, True, 59, "class"),
+    "mass": Entry("table4", 961, True, 45557, "Severity", "no BI-RADS input"),
+    "pima": Entry("table4", 768, True, 37, "class"),
+    "spect": Entry("table4", 267, True, 336),
+    "transfusion": Entry("table4", 748, True, 1464, "Class"),
+    "wdbc": Entry("table4", 569, True),  # It ships with scikit-learn.
+    "secstr": Entry("", 83679, True),
+    "acoustic": Entry("", 98528, True),
+}
+_FEWEST_ROWS = 100
+_MOST_CATEGORIES = 200
+
+
+@dataclass(frozen=True)
+class PaperSet:
+    """Inputs (n, d) with NaN where a value is missing, and targets (n,). Classes are −1 and +1."""
+
+    name: str
+    X: Floats
+    y: Floats
+    source: str = ""
+
+    @property
+    def has_classes(self) -> bool:
+        return CATALOGUE[self.name].has_classes
+
+
+def load_set(name: str, data_dir: Path | str | None = None) -> PaperSet:
+    """Read `data_dir`/`name`.csv, whose target column is `target`, or without a folder, OpenML.
+
+    Text inputs become one column for each value. A folder is never topped up from the network.
+    """
+    if name not in CATALOGUE:
+        raise ValueError(f"Unknown data set {name!r}; choose from {', '.join(CATALOGUE)}.")
+    if data_dir is not None and (path := _find(name, Path(data_dir))):
+        inputs, target, source = *_read(path), path.name
+    elif name == "wdbc":
+        from sklearn.datasets import load_breast_cancer
+
+        inputs, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+        target, source = 1 - benign, "scikit-learn"
+    elif data_dir is not None:
+        raise DataUnavailableError(f"There is no {name}.csv or {name}.csv.gz in the data folder.")
+    else:
+        inputs, target, source = _fetch(name)
+    return PaperSet(name, _code_inputs(name, inputs), _code_target(name, target), source)
+
+
+def _find(name: str, folder: Path) -> Path | None:
+    paths = (folder / f"{name}{part}.csv{end}" for part in ("", "_part") for end in ("", ".gz"))
+    return next((path for path in paths if path.is_file()), None)
+
+
+def _read(path: Path) -> tuple[pd.DataFrame, pd.Series]:
+    try:
+        table = pd.read_csv(path, float_precision="round_trip")
+    except (ValueError, OSError, EOFError) as error:
+        raise DataUnavailableError(f"{path.name} is not a readable CSV file: {error}") from None
+    if "target" not in table or table.shape[1] < 2 or len(table) < _FEWEST_ROWS:
+        raise DataUnavailableError(
+            f"{path.name} needs inputs, a column named 'target' and at least {_FEWEST_ROWS} rows."
+        )
+    return table.drop(columns="target"), table["target"]
+
+
+def _fetch(name: str) -> tuple[pd.DataFrame, pd.Series, str]:
+    from sklearn import datasets
+
+    entry = CATALOGUE[name]
+    advice = f"put {name}.csv, with a column named 'target', in a folder and pass --data-dir."
+    if entry.openml_id is None:
+        raise DataUnavailableError(f"OpenML has no known copy. If you have one, {advice}")
+    try:
+        with warnings.catch_warnings():
+            # It warns of retries, and of a target that OpenML flags as ignored, as bupa's is.
+            warnings.simplefilter("ignore", UserWarning)
+            inputs, target = datasets.fetch_openml(
+                data_id=entry.openml_id,
+                target_column=entry.openml_target,
+                return_X_y=True,
+                as_frame=True,
+                n_retries=1,
+            )
+    except (OSError, ValueError, KeyError, HTTPException) as error:
+        raise DataUnavailableError(
+            f"OpenML did not deliver it ({error}). Connect and run again, or {advice}"
+        ) from None
+    if name == "adult":
+        inputs = inputs.dropna()
+    elif name == "sarcos":  # Its test part repeats training rows, which would leak across a split.
+        inputs = inputs.drop_duplicates()
+    elif name == "pollen_lastcol":  # OpenML withholds the last column, which is the row number.
+        inputs = inputs.assign(density=target)
+        target = pd.Series(np.arange(1, len(inputs) + 1), inputs.index)
+    note = f" ({entry.openml_note})" if entry.openml_note else ""
+    return inputs, target.loc[inputs.index], f"OpenML {entry.openml_id}{note}"
+
+
+def _code_inputs(name: str, inputs: pd.DataFrame) -> Floats:
+    columns = []
+    for title, column in inputs.items():
+        numbers = pd.to_numeric(column.astype(object), errors="coerce")
+        # SecStr's numbers are names of amino acids.
+        if name != "secstr" and numbers.count() == column.count():
+            columns.append(numbers.to_numpy(dtype=float)[:, None])
+            continue
+        if column.nunique() > _MOST_CATEGORIES:
+            raise DataUnavailableError(
+                f"Column {title!r} of {name} holds text with over {_MOST_CATEGORIES} values."
+            )
+        flags = pd.get_dummies(column.astype(object)).to_numpy(dtype=float, copy=True)
+        flags[column.isna().to_numpy()] = np.nan
+        columns.append(flags[:, 1:] if flags.shape[1] == 2 else flags)
+    if np.isinf(X := np.hstack(columns)).any():
+        raise DataUnavailableError(f"The inputs of {name} hold an infinite value.")
+    return X
+
+
+def _code_target(name: str, target: pd.Series) -> Floats:
+    if CATALOGUE[name].has_classes:
+        codes, classes = pd.factorize(target.astype(object), sort=True)
+        if len(classes) != 2 or codes.min() < 0:
+            raise DataUnavailableError(f"Every row of {name} needs one of exactly two classes.")
+        return 2.0 * codes - 1
+    y = pd.to_numeric(target.astype(object), errors="coerce").to_numpy(dtype=float)
+    if not np.isfinite(y).all() or np.ptp(y) == 0:
+        raise DataUnavailableError(f"The target of {name} must be a number that varies by row.")
+    return y
