@@ -7,10 +7,11 @@ from semincl_core.numerics import Floats
 
 @dataclass(frozen=True)
 class Dataset:
-    """Inputs are (n, d) and targets (n,). Two classes are coded −1 and +1."""
+    """Inputs are (n, d) and targets (n,). Two classes are −1 and +1; more take a column each."""
 
     X: Floats
     y: Floats
     X_unlabeled: Floats
     X_test: Floats
     y_test: Floats
+    has_classes: bool = False

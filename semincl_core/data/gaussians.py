@@ -3,6 +3,8 @@
 The fourth and eighth have no labels. The paper gives no means, so the layouts are ours.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
@@ -13,23 +15,26 @@ from semincl_core.numerics import Floats, Ints
 N_TEST = 2528
 # The means of class +1. Those of class −1 are the same, turned half a circle about the origin.
 LAYOUTS = {
-    "hooks": [(-1.6, 1.0), (0.0, 1.0), (1.6, 1.0), (3.2, 0.1)],
     "rows": [(-2.4, 0.8), (-0.8, 0.8), (0.8, 0.8), (2.4, 0.8)],
-    "moons": [(-2.4, -0.2), (-1.6, 1.2), (0.0, 1.4), (1.0, 0.2)],
+    "hooks": [(-1.6, 1.0), (0.0, 1.0), (1.6, 1.0), (3.2, 0.1)],
     "crossed": [(-1.6, 1.0), (0.0, 1.0), (1.6, 1.0), (3.2, -1.0)],
 }
 _CLASSES = np.repeat([1.0, -1.0], 4)
 _LABELED, _UNLABELED = np.array([0, 4, 1, 5, 2, 6]), np.array([3, 7])
 
 
-def means(layout: str) -> Floats:
-    if layout not in LAYOUTS:
+Layout = str | Sequence[tuple[float, float]]
+"""A name from LAYOUTS, or the four means of class +1."""
+
+
+def means(layout: Layout) -> Floats:
+    if isinstance(layout, str) and layout not in LAYOUTS:
         raise ValueError(f"Unknown layout {layout!r}; choose from {', '.join(LAYOUTS)}.")
-    half = np.array(LAYOUTS[layout])
+    half = np.array(LAYOUTS[layout] if isinstance(layout, str) else layout)
     return np.vstack([half, -half])
 
 
-def bayes_score(X: Floats, layout: str, noise: float) -> Floats:
+def bayes_score(X: Floats, layout: Layout, noise: float) -> Floats:
     """The true log-odds of class +1, times 2 · noise² so that it stays finite without noise."""
     temperature = max(2 * noise**2, 1e-9)
     logits = -cdist(X, means(layout), "sqeuclidean") / temperature
@@ -41,7 +46,7 @@ def make_eight_gaussians(
     n_unlabeled: int = 368,
     noise: float = 0.4,
     seed: int = 0,
-    layout: str = "hooks",
+    layout: Layout = "rows",
 ) -> Dataset:
     """`noise` is each Gaussian's standard deviation. Test points come from all eight."""
     streams = iter(np.random.default_rng(seed).spawn(3))
@@ -52,4 +57,4 @@ def make_eight_gaussians(
 
     X, y = draw(_LABELED, n_labeled)
     X_unlabeled, _ = draw(_UNLABELED, n_unlabeled)
-    return Dataset(X, y, X_unlabeled, *draw(np.arange(8), N_TEST))
+    return Dataset(X, y, X_unlabeled, *draw(np.arange(8), N_TEST), has_classes=True)

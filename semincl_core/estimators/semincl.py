@@ -73,7 +73,7 @@ class _SemiNCL(SemiSupervised):
         y: ArrayLike,
         X_unlabeled: ArrayLike | None = None,
         *,
-        X_pool: ArrayLike | None = None,
+        networks: Networks | None = None,
     ) -> Self:
         """Fit on labeled and unlabeled rows.
 
@@ -84,16 +84,15 @@ class _SemiNCL(SemiSupervised):
             NaN or None marks an unlabeled row. For classes, so does -1 (see `minus_one`).
         X_unlabeled : (n_unlabeled, n_features), optional
             More unlabeled rows. A Pipeline does not transform these; mark rows in `y` there.
-        X_pool : (n_pool, n_features), optional
-            Rows that offer centres in place of the unlabeled ones. With a fixed pool, fits on
-            different numbers of unlabeled rows share their networks, as in the app.
+        networks : Networks, optional
+            Untuned bases from `draw_networks`, of which the first `n_members` are used. Fits on
+            different rows can so share their networks, as they do in the app.
         """
         vars(self).pop("weights_", None)  # A failed refit must not pass for a fitted model.
         grids, n_centres = self._check_parameters()
         training = self._read_training(X, y, X_unlabeled)
-        pool = training.X_unlabeled if X_pool is None else self._read_unlabeled(X_pool)
         seed = draw_seed(self.random_state)
-        drawn = draw_networks(training.X, pool, self.n_members, n_centres, seed)
+        drawn = self._draw(training, n_centres, seed) if networks is None else self._take(networks)
         self.networks_ = tune_networks(drawn, training.X, training.y) if self.tune_bases else drawn
 
         L = self.networks_.hidden(training.X)
@@ -154,6 +153,18 @@ class _SemiNCL(SemiSupervised):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "weights_")
+
+    def _draw(self, training: Training, n_centres: tuple[int, int], seed: int) -> Networks:
+        return draw_networks(training.X, training.X_unlabeled, self.n_members, n_centres, seed)
+
+    def _take(self, networks: Networks) -> Networks:
+        n_members, n_features = len(networks.sizes), networks.centres.shape[1]
+        if n_members < self.n_members or n_features != self.n_features_in_:
+            raise ValueError(
+                f"networks has {n_members} members on {n_features} features, but this fit needs "
+                f"{self.n_members} on {self.n_features_in_}."
+            )
+        return networks.first(self.n_members)
 
     def _members(self, X: ArrayLike) -> Floats:
         rows = self._read_inputs(X)

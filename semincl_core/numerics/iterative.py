@@ -72,7 +72,7 @@ Steps = Iterator[tuple[Floats, Floats]]
 """Weights and the residual b − Gw, after each iteration."""
 
 
-def block_descent(problem: RowProblem) -> Steps:
+def member_updates(problem: RowProblem) -> Iterator[Floats]:
     """Fig. 1: each member in turn solves for its own weights, given the others' predictions."""
     hidden = [problem.units[i] for i in problem.slices]
     # Fig. 1's Gᵢ⁻¹. Past the limit a block may be indefinite or, on a pole, singular.
@@ -87,7 +87,14 @@ def block_descent(problem: RowProblem) -> Steps:
             change = inverse @ (problem.b[i] - own @ weights[i] - H @ shared)
             weights[i] += change
             shared += problem.share * (H.T @ change)
-        yield weights.copy(), problem.b - problem.times(weights)
+            yield weights.copy()
+
+
+def block_descent(problem: RowProblem) -> Steps:
+    """One iteration is a sweep over all members."""
+    M = problem.n_members
+    for weights in islice(member_updates(problem), M - 1, None, M):
+        yield weights, problem.b - problem.times(weights)
 
 
 def scaled_conjugate_gradient(problem: RowProblem) -> Steps:

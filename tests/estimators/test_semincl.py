@@ -6,6 +6,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 from semincl_core import NotConvexError, SemiNCLClassifier, SemiNCLRegressor
 from semincl_core.data.sinc import make_sinc
+from semincl_core.numerics.bases import draw_networks
 from semincl_core.numerics.selection import PAPER_GRID
 from tests import reference
 
@@ -105,11 +106,12 @@ def test_units_do_not_matter():
     assert_allclose(1e9 * scaled.predict(1e6 * DATA.X + 5), fit().predict(DATA.X), atol=1e-6)
 
 
-def test_a_pool_keeps_the_networks_while_unlabeled_rows_vary():
-    few = SemiNCLRegressor(**FIXED).fit(
-        DATA.X, DATA.y, DATA.X_unlabeled[:5], X_pool=DATA.X_unlabeled
-    )
+def test_given_networks_are_shared_while_unlabeled_rows_vary():
+    networks = draw_networks(DATA.X, DATA.X_unlabeled, 12, (4, 10), seed=0)
+    few = SemiNCLRegressor(**FIXED).fit(DATA.X, DATA.y, DATA.X_unlabeled[:5], networks=networks)
     assert_array_equal(few.networks_.centres, fit().networks_.centres)
+    with pytest.raises(ValueError, match="12 members"):
+        SemiNCLRegressor().fit(DATA.X, DATA.y, networks=networks)
 
 
 def test_decompose_gives_diversity_even_without_labels():

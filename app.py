@@ -1,0 +1,27 @@
+"""The app: `streamlit run app.py` in a checkout, or `semincl` anywhere."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from semincl_core.ui import shell
+from semincl_core.ui.routes import routes
+
+PAGES = {
+    "sinc": "Sinc",
+    "eight-gaussians": "Eight Gaussians",
+    "hessian-bound": "Hessian bound",
+}
+
+
+def main() -> None:
+    folder = Path(__file__).parent / "pages"
+    shell.run(
+        [
+            st.Page(folder / f"{path.replace('-', '_')}.py", title=title, url_path=path)
+            for path, title in PAGES.items()
+        ]
+    )
+
+
+app = st.App(main, routes=routes())

@@ -1,0 +1,76 @@
+"""Strokes drawn on a plot, as text that fits in a link, and their effect on a data set.
+
+A stroke is a tool's letter and its points, `U1.5x0.2~1.6x0.3`. Strokes are joined by `_`.
+"""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from semincl_core.data import Dataset
+from semincl_core.numerics import Floats
+
+MAX_POINTS = 400
+LABELED, PLUS, MINUS, UNLABELED, ERASE, GAP = "LPMUEG"
+_NUMBER = r"-?[0-9]{1,2}(?:\.[0-9]{1,3})?"
+_STROKE = re.compile(rf"[A-Z]{_NUMBER}x{_NUMBER}(?:~{_NUMBER}x{_NUMBER})*")
+
+
+class Stroke(NamedTuple):
+    tool: str
+    points: Floats  # (n, 2), in the plot's coordinates
+
+
+def parse_drawing(text: str, tools: str) -> list[Stroke]:
+    if text.count("x") > MAX_POINTS:
+        raise ValueError(f"may hold at most {MAX_POINTS} points")
+    strokes = []
+    for part in text.split("_") if text else []:
+        if not _STROKE.fullmatch(part) or part[0] not in tools:
+            raise ValueError("is not a drawing")
+        points = [point.split("x") for point in part[1:].split("~")]
+        strokes.append(Stroke(part[0], np.array(points, dtype=float)))
+    return strokes
+
+
+def add_point(text: str, tool: str, x: float, y: float, new_stroke: bool) -> str:
+    """The drawing with one more point, or unchanged if it is full."""
+    if text.count("x") >= MAX_POINTS:
+        return text
+    point = "{:.2f}x{:.2f}".format(*np.clip([x, y], -99, 99))
+    if new_stroke or not text.rpartition("_")[2].startswith(tool):
+        return f"{text}_{tool}{point}".lstrip("_")
+    return f"{text}~{point}"
+
+
+def undo(text: str) -> str:
+    return text.rpartition("_")[0]
+
+
+def apply_drawing(data: Dataset, strokes: list[Stroke], reach: tuple[float, float]) -> Dataset:
+    """Add and erase training points. `reach` is the eraser's radius along each axis.
+
+    With one input the plot's height is the target, and unlabeled points have no height.
+    """
+    d = data.X.shape[1]
+    labeled, unlabeled = np.column_stack([data.X, data.y]), data.X_unlabeled
+    for tool, points in strokes:
+        if tool == LABELED:
+            labeled = np.vstack([labeled, points])
+        elif tool in (PLUS, MINUS):
+            classes = np.full((len(points), 1), 1.0 if tool == PLUS else -1.0)
+            labeled = np.vstack([labeled, np.hstack([points, classes])])
+        elif tool == UNLABELED:
+            unlabeled = np.vstack([unlabeled, points[:, :d]])
+        elif tool == ERASE:
+            kept = labeled[_beyond(labeled[:, :2], points, reach)]
+            # An eraser may not leave too little to fit.
+            labeled = kept if len(np.unique(kept[:, d])) > 1 else labeled
+            unlabeled = unlabeled[_beyond(unlabeled, points[:, :d], reach[:d])]
+    return replace(data, X=labeled[:, :d], y=labeled[:, d], X_unlabeled=unlabeled)
+
+
+def _beyond(rows: Floats, points: Floats, reach: tuple[float, ...]) -> np.ndarray:
+    return np.all(np.sum(((rows[:, None] - points) / reach) ** 2, axis=2) > 1, axis=1)

@@ -1,0 +1,1 @@
+"""Charts. Each function takes settings and returns a `Chart`, with or without Streamlit."""

@@ -1,0 +1,49 @@
+"""Axes that several charts share. Their ranges are fixed, so nothing rescales under the hand."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from semincl_core.data import Dataset
+from semincl_core.experiments.settings import FitSettings
+from semincl_core.figures import style
+from semincl_core.figures.chart import Axis, band
+
+LAMBDA1 = Axis("λ1", (0.0, 1.3))
+
+
+def ridge_decade(settings: FitSettings) -> float:
+    """The limit of λ2 and the least eigenvalue are often near α, so axes resolve down to it."""
+    return min(10.0 ** np.floor(np.log10(settings.alpha)), 0.01)
+
+
+def lambda2_axis(settings: FitSettings) -> Axis:
+    return Axis("λ2", (-2.0, 2.0), linear_within=ridge_decade(settings))
+
+
+def squared_error_axis(data: Dataset) -> Axis:
+    size = _target_variance_decade(data)
+    return Axis("squared error", (size / (100 if data.has_classes else 1000), size * 100), log=True)
+
+
+def error_axis(data: Dataset) -> Axis:
+    size = _target_variance_decade(data)
+    ends = (2.0, 50.0) if data.has_classes else (size / 100, size * 10)
+    return Axis(style.error_name(data.has_classes), ends, log=True)
+
+
+def error_axis_showing(data: Dataset, errors: ArrayLike) -> Axis:
+    """It widens, in large steps, only when these errors would be lost."""
+    axis, errors = error_axis(data), np.asarray(errors)
+    if data.has_classes:
+        return Axis(axis.title, (0, next(top for top in (12, 30, 60, 101) if top > errors.max())))
+    return axis.covering(errors.min(), errors.max())
+
+
+def saddle_zone(x: Axis, limit: float) -> dict[str, object]:
+    """A shape that shades everything to the right of `limit`."""
+    start, end = x.position(x.clip([limit, np.inf])).tolist()
+    return band(start, end, "saddle" if start < end else "", style.SADDLE_SHADE)
+
+
+def _target_variance_decade(data: Dataset) -> float:
+    return float(10.0 ** np.round(np.log10(np.var(data.y_test) or 1.0)))

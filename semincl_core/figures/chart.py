@@ -1,0 +1,237 @@
+"""A Plotly figure as plain dictionaries, which are built a hundred times faster than go.Figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from semincl_core.figures import style
+from semincl_core.numerics import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+Trace = dict[str, Any]
+CLOUD, STRIP = "cloud", "strip"
+"""A trace's `meta` for many plain dots, which the app draws as one path. A strip's y is jitter."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    """With `linear_within`, the axis is logarithmic on both sides of zero and linear near it."""
+
+    title: str
+    range: tuple[float, float] | None = None
+    log: bool = False
+    linear_within: float | None = None
+    options: dict[str, Any] = field(default_factory=dict)  # passed on to Plotly
+
+    def position(self, values: ArrayLike) -> Floats:
+        """Plotly has no two-sided logarithmic axis, so values are placed on a linear one."""
+        values = np.asarray(values)
+        return np.arcsinh(2 * values / self.linear_within) if self.linear_within else values
+
+    def value(self, positions: ArrayLike) -> Floats:
+        positions = np.asarray(positions)
+        return np.sinh(positions) * self.linear_within / 2 if self.linear_within else positions
+
+    def clip(self, values: ArrayLike) -> Floats:
+        assert self.range
+        return np.clip(np.asarray(values, dtype=float), *self.range)
+
+    def spread(self, n: int) -> tuple[float, ...]:
+        """Values that stand at equal distances along a linear or two-sided axis."""
+        assert self.range
+        return tuple(self.value(np.linspace(*self.position(self.range), n)).tolist())
+
+    def layout(self) -> dict[str, Any]:
+        layout: dict[str, Any] = {
+            "title": {"text": self.title, "standoff": 6},
+            "gridcolor": style.GRID,
+            "zerolinecolor": style.GRID,
+            "exponentformat": "power",
+            "hoverformat": ".4~g",
+            "uirevision": f"{self.title}{self.range}",
+        }
+        if self.range:
+            ends = np.log10(self.range) if self.log else self.position(self.range)
+            layout["range"] = ends.tolist()
+        if self.log:
+            layout["type"] = "log"
+        if self.range and (self.log or self.linear_within):
+            ticks = self.ticks()
+            layout |= {"tickvals": self.position(ticks).tolist(), "tickangle": 0}
+            layout["ticktext"] = [_tick_text(tick) for tick in ticks]
+        return layout | self.options
+
+    def ticks(self) -> list[float]:
+        """Round values along a logarithmic or two-sided axis."""
+        assert self.range
+        least, most = self.linear_within or self.range[0], np.abs(self.range).max()
+        first, last = int(np.floor(np.log10(least))), int(np.log10(most) + 1e-9)
+        if self.log and most / least < 200:
+            return [digit * 10.0**e for e in range(first, last + 1) for digit in (1, 2, 5)]
+        stride = 1 + (last - first) // (4 if self.range[0] < 0 else 7)
+        # A tick too near zero would print over it.
+        lowest = first + (stride > 1 and not self.log)
+        powers = [10.0**e for e in range(lowest, last + 1) if e % stride == 0]
+        return powers if self.log else [*(-power for power in powers), 0.0, *powers]
+
+    def covering(self, low: float, high: float) -> "Axis":
+        """A logarithmic axis, widened by whole decades only if these values would be lost."""
+        assert self.range
+        low, high = np.log10(np.clip([low, high], 1e-12, 1e30))
+        ends = min(self.range[0], 10 ** np.floor(low)), max(self.range[1], 10 ** np.ceil(high))
+        return replace(self, range=(float(ends[0]), float(ends[1])))
+
+
+def _tick_text(value: float) -> str:
+    is_plain = value == 0 or 0.01 <= abs(value) < 1e4
+    return style.number(value, 4) if is_plain else style.tidy(f"{value:.0e}")
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Traces hold true values. `to_plotly()` gives a go.Figure, and a notebook shows it as is."""
+
+    title: str
+    x: Axis
+    y: Axis
+    traces: Sequence[Trace]
+    layout: dict[str, Any] = field(default_factory=dict)
+    unfinished: bool = False  # Asking again gives more of the result.
+
+    def over(self, backdrop: "Chart") -> "Chart":
+        return replace(self, traces=[*backdrop.traces, *self.traces])
+
+    def spec(self) -> dict[str, Any]:
+        """Plotly's data and layout, without title or background: the page has its own."""
+        layout = {
+            "xaxis": self.x.layout(),
+            "yaxis": self.y.layout(),
+            "font": {"color": style.INK, "size": 13, "family": "Source Sans, sans-serif"},
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1.01,
+                "yanchor": "bottom",
+                "font": {"size": 12},
+            },
+            "showlegend": True,
+            "margin": {"l": 58, "r": 12, "t": 30, "b": 44},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "uirevision": "kept",
+        }
+        return {
+            "data": [self._placed(trace) for trace in self.traces],
+            "layout": layout | self.layout,
+        }
+
+    def standalone(self) -> dict[str, Any]:
+        """The spec for paper: titled, on white."""
+        spec = self.spec()
+        spec["layout"] |= {
+            "title": {"text": self.title, "x": 0.01, "y": 0.98, "yanchor": "top"},
+            "font": {"color": style.INK, "size": 14, "family": "Arial, Helvetica, sans-serif"},
+            "margin": {"l": 70, "r": 20, "t": 90, "b": 55},
+            "paper_bgcolor": "white",
+            "plot_bgcolor": "white",
+        }
+        return spec
+
+    def to_plotly(self) -> "go.Figure":
+        import plotly.graph_objects as go
+
+        return go.Figure(self.standalone()).update_layout(template="none")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Every named trace's numbers, one row a point: series, x, y and, for a map, its value."""
+        import pandas as pd
+
+        parts = []
+        for trace in self.traces:
+            if not trace.get("name"):
+                continue
+            x, y = np.asarray(trace["x"]), np.asarray(trace["y"])
+            columns = {self.x.title: x, self.y.title: np.nan if trace.get("meta") == STRIP else y}
+            if "z" in trace:
+                x, y = (grid.ravel() for grid in np.meshgrid(x, y))
+                values = np.ravel(trace["customdata" if "customdata" in trace else "z"])
+                columns = {self.x.title: x, self.y.title: y, "value": values}
+            parts.append(pd.DataFrame({"series": trace["name"]} | columns)[pd.notna(x)])
+        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame({"series": []})
+
+    def _ipython_display_(self) -> None:
+        self.to_plotly().show()
+
+    def _placed(self, trace: Trace) -> Trace:
+        if not (self.x.linear_within or self.y.linear_within):
+            return trace
+        placed = trace | {"x": self.x.position(trace["x"]), "y": self.y.position(trace["y"])}
+        if "z" not in trace and trace.get("hoverinfo") != "skip":
+            placed["customdata"] = np.column_stack([trace["x"], trace["y"]])
+            placed["hovertemplate"] = "(%{customdata[0]:.4~g}, %{customdata[1]:.4~g})"
+        return placed
+
+
+def line(name: str, x: ArrayLike, y: ArrayLike, look: style.Line, **options: Any) -> Trace:
+    return _scatter(name, x, y) | {"mode": "lines", "line": look} | options
+
+
+def dots(name: str, x: ArrayLike, y: ArrayLike, look: dict[str, Any], **options: Any) -> Trace:
+    return _scatter(name, x, y) | {"mode": "markers", "marker": look} | options
+
+
+def area(name: str, x: ArrayLike, y: ArrayLike, colour: str, **options: Any) -> Trace:
+    fill = {"mode": "none", "fill": "toself", "fillcolor": colour, "hoverinfo": "skip"}
+    return _scatter(name, x, y) | fill | options
+
+
+def heatmap(
+    name: str, x: ArrayLike, y: ArrayLike, values: Floats, scale: Axis, colours: list[Any]
+) -> Trace:
+    """A map whose colours follow `scale`, a logarithmic or two-sided axis with a range."""
+    assert scale.range
+    ticks = np.array(scale.ticks())
+    place = np.log10 if scale.log else scale.position
+    z, ends = place(scale.clip(values)), place(scale.range).tolist()
+    marks = {"tickvals": place(ticks).tolist(), "ticktext": [_tick_text(tick) for tick in ticks]}
+    bar = {"title": {"text": scale.title, "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    return {
+        "type": "heatmap",
+        "name": name,
+        "x": np.asarray(x),
+        "y": np.asarray(y),
+        "z": z,
+        "zmin": ends[0],
+        "zmax": ends[1],
+        "customdata": values,
+        "hovertemplate": scale.title + " %{customdata:.4~g}<extra></extra>",
+        "colorscale": colours,
+        "colorbar": bar | marks,
+    }
+
+
+def band(start: float, end: float, words: str, colour: str) -> dict[str, object]:
+    """A shape that shades a stretch of the x axis."""
+    ends = {"x0": start, "x1": end, "yref": "paper", "y0": 0, "y1": 1}
+    label = {"text": words, "textposition": "top center", "font": {"color": style.GREY}}
+    look = {"fillcolor": colour, "line": {"width": 0}, "layer": "below"}
+    return {"type": "rect", "label": label} | ends | look
+
+
+def joined(pieces: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """x and y of many (n, 2) lines, with gaps between them, to draw as one trace."""
+    gap = np.full((1, 2), np.nan)
+    x, y = np.vstack([gap, *(part for piece in pieces for part in (piece, gap))]).T
+    return x, y
+
+
+def _scatter(name: str, x: ArrayLike, y: ArrayLike) -> Trace:
+    # A trace without points would drop out of the legend and make the plot jump.
+    x, y = (np.ravel(values) if np.size(values) else np.array([np.nan]) for values in (x, y))
+    return {"type": "scatter", "name": name, "x": x, "y": y, "showlegend": bool(name)}

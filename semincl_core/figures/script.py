@@ -1,0 +1,76 @@
+"""A short Python script that rebuilds a chart, and the fit behind it with the estimators."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import singledispatch
+from typing import Any
+
+from semincl_core.experiments.demos import POOL_SIZE, SincDemo
+from semincl_core.experiments.fields import Declared
+from semincl_core.experiments.settings import FitSettings
+from semincl_core.figures.chart import Chart
+
+
+def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
+    kind = type(settings)
+    defaults = kind()
+    names = [f.name for f in fields(kind) if getattr(settings, f.name) != getattr(defaults, f.name)]
+    imports, fit = fit_code(settings)
+    imports += [
+        f"from {kind.__module__} import {kind.__name__}",
+        f"from {draw.__module__} import {draw.__name__}",
+    ]
+    return "\n".join(
+        [
+            *sorted(imports),
+            "",
+            f"settings = {call(kind.__name__, **{name: getattr(settings, name) for name in names})}",
+            "",
+            *fit,
+            f"chart = {draw.__name__}(settings)  # chart.to_frame() has its numbers",
+            f'chart.to_plotly().write_html("{draw.__name__}.html")',
+            "",
+        ]
+    )
+
+
+def call(function: str, *arguments: str, **keywords: object) -> str:
+    parts = [*arguments, *(f"{name}={value!r}" for name, value in keywords.items())]
+    text = f"{function}({', '.join(parts)})"
+    return text if len(text) < 85 else f"{function}(\n    " + ",\n    ".join(parts) + ",\n)"
+
+
+@singledispatch
+def fit_code(settings: Declared) -> tuple[list[str], list[str]]:
+    """Imports, and lines that leave the fitted estimator in `model` and its rows in `data`."""
+    return [], []
+
+
+@fit_code.register
+def _(settings: FitSettings) -> tuple[list[str], list[str]]:
+    demo = settings.demo
+    sizes = {"n_labeled": demo.n_labeled, "n_unlabeled": POOL_SIZE}
+    shared = sizes | {"noise": demo.noise, "seed": demo.seed}
+    if isinstance(demo, SincDemo):
+        estimator, module, maker = "SemiNCLRegressor", "sinc", "make_sinc"
+        pool = call(maker, **shared, gap_start=demo.gap_start)
+    else:
+        estimator, module, maker = "SemiNCLClassifier", "gaussians", "make_eight_gaussians"
+        pool = call(maker, **shared, layout=demo.layout)
+    parameters = settings.penalties._asdict() | {"tune_bases": settings.tune_bases}
+    bases = {"n_members": settings.n_members, "n_centres": settings.n_centres}
+    imports = [
+        f"from semincl_core import {estimator}",
+        f"from semincl_core.data.{module} import {maker}",
+        "from semincl_core.numerics.bases import draw_networks",
+    ]
+    return imports, [
+        "# Centres come from a fixed pool, so that more unlabeled points change nothing else.",
+        f"pool = {pool}",
+        f"networks = {call('draw_networks', 'pool.X', 'pool.X_unlabeled', **bases, seed=settings.network_seed)}",
+        "data = settings.source.load(settings.n_unlabeled)  # its first points, and any you drew",
+        f"model = {call(estimator, n_members=settings.n_members, **parameters, allow_saddle=True)}",
+        "model.fit(data.X, data.y, data.X_unlabeled, networks=networks)",
+        'print("minimum:", model.is_minimum_, "test score:", model.score(data.X_test, data.y_test))',
+        "",
+    ]

@@ -1,0 +1,139 @@
+"""The Hessian bound: the (λ1, λ2) plane, the spectrum, and the bound against M."""
+
+import numpy as np
+
+from semincl_core.experiments import fits, plane
+from semincl_core.experiments.curves import MEMBER_COUNTS, limits_against_members
+from semincl_core.experiments.settings import FitSettings, Settings
+from semincl_core.figures import style
+from semincl_core.figures.axes import LAMBDA1, error_axis, ridge_decade
+from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
+from semincl_core.numerics import Floats
+from semincl_core.numerics.selection import PAPER_GRID
+from semincl_core.numerics.stability import WORKING_RULE, paper_bound, spectrum
+
+_TITLE = "The (λ1, λ2) plane"
+_WIDEST = 4.5
+
+
+def stability_map(settings: Settings) -> Chart:
+    """The paper's bound, its working rule and the exact region, over a map."""
+    return plane_marks(settings).over(plane_backdrop(settings))
+
+
+def plane_axes(settings: Settings) -> tuple[Axis, Axis]:
+    # A small ensemble's bound lies far out, and so may the slider.
+    bound = paper_bound(settings.n_members) if settings.n_members > 1 else 0
+    is_wide = max(bound, settings.lambda1) > 1.3
+    x = Axis("λ1", (0.0, _WIDEST)) if is_wide else LAMBDA1
+    top = _WIDEST if is_wide else 1.3
+    if settings.map_scale == "linear":
+        return x, Axis("λ2", (-0.25 * top, top))
+    return x, Axis("λ2", (-2.0, _WIDEST), linear_within=ridge_decade(settings))
+
+
+def plane_marks(settings: Settings) -> Chart:
+    """The part of the map that is quick enough to follow a slider."""
+    x, y = plane_axes(settings)
+    lambda2s = np.append(0.0, np.geomspace(ridge_decade(settings) / 10, _WIDEST, 90))
+    bound = paper_bound(settings.n_members)
+    grid = np.meshgrid(PAPER_GRID, PAPER_GRID)
+    limit = fits.semincl(settings).lambda2_limit
+    here = x.clip([settings.lambda1])
+    tick = {"color": style.INK, "symbol": "diamond", "size": 10}
+    traces = [
+        line(
+            f"paper's bound: λ1 + λ2 = {style.number(bound)}",
+            bound - lambda2s,
+            lambda2s,
+            style.PAPER_BOUND,
+        ),
+        line(
+            "its working rule: λ1 + λ2 = 1", WORKING_RULE - lambda2s, lambda2s, style.WORKING_RULE
+        ),
+        dots("its grid", *grid, {"color": style.PAPER_BOUND["color"], "size": 4}),
+        dots("limit at this λ1", here, [limit], tick, showlegend=False),
+        dots("you are here", here, y.clip([settings.lambda2]), style.CURRENT, cliponaxis=False),
+    ]
+    return Chart(_TITLE, x, y, traces, {"margin": {"l": 58, "r": 85, "t": 30, "b": 44}})
+
+
+def plane_backdrop(settings: Settings) -> Chart:
+    """The part of the map that takes a solve for every cell. It does not depend on λ1 or λ2."""
+    x, y = plane_axes(settings)
+    lambda1s, lambda2s = plane.exact_edge(fits.semincl(settings).objective, settings.alpha, -2.0)
+    far = 2 * _WIDEST
+    edge = np.minimum(lambda1s, far), np.minimum(lambda2s, far)
+    outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [-2, far, far])
+    traces = [
+        _colours(settings, x, y),
+        area("", *outside, "rgba(128,132,145,0.33)"),
+        line("exact limit", *edge, style.EXACT_LIMIT),
+        _region_names(y, lambda2s[0]),
+    ]
+    return Chart(_TITLE, x, y, traces)
+
+
+def _colours(settings: Settings, x: Axis, y: Axis) -> Trace:
+    fit = fits.semincl(settings)
+    if settings.map_value == "error":
+        columns = plane.resolution(fit.objective, 27, 7)
+        cells = x.spread(columns), y.spread(2 * columns - 1)
+        values = plane.errors(fit.bench, fit.objective, settings.alpha, *cells)
+        scale, colours = error_axis(fit.bench.data), style.GOOD_TO_BAD
+    else:
+        side = plane.resolution(fit.objective, 21, 5)
+        cells = x.spread(side), y.spread(side)
+        values = plane.least_eigenvalues(fit.objective, settings.alpha, *cells)
+        scale = Axis("least eigenvalue", (-1, 1), linear_within=ridge_decade(settings))
+        colours = style.NEGATIVE_TO_POSITIVE
+    return heatmap(scale.title, *cells, values, scale, colours)
+
+
+def _region_names(y: Axis, limit: float) -> Trace:
+    bottom, edge, rule = y.position(y.clip([-np.inf, limit, 0.5]))
+    names = {"<b>minimum</b> (exact region)": (bottom + edge) / 2}
+    if rule - edge > 0.15 * (rule - bottom):
+        names["<b>saddle point</b>, though inside the paper's bound"] = (edge + rule) / 2
+    heights = y.value(list(names.values()))
+    text = {
+        "mode": "text",
+        "text": list(names),
+        "textposition": "middle right",
+        "hoverinfo": "skip",
+    }
+    return dots("", np.full(len(names), 0.02), heights, {}) | text
+
+
+def spectrum_chart(settings: FitSettings) -> Chart:
+    fit = fits.semincl(settings)
+    values = spectrum(fit.objective, fit.penalties)
+    rank, is_positive = np.arange(1, len(values) + 1), values > 0
+    look = {"color": style.SEMINCL["color"], "size": 5}
+    traces = [
+        dots(f"{is_positive.sum()} positive", rank[is_positive], values[is_positive], look),
+        dots(
+            f"{(~is_positive).sum()} negative",
+            rank[~is_positive],
+            values[~is_positive],
+            style.SADDLE_MARK | {"size": 6},
+        ),
+    ]
+    y = Axis("eigenvalue of G", (-100, 100), linear_within=ridge_decade(settings))
+    return Chart("Spectrum of the Hessian", Axis("rank"), y, traces)
+
+
+def bound_against_members(settings: FitSettings) -> Chart:
+    """The largest λ2 that each account allows at this λ1."""
+    M = np.array(MEMBER_COUNTS)
+    bounds: Floats = np.array([paper_bound(size) for size in MEMBER_COUNTS])
+    y = Axis("largest λ2 at this λ1", (-2.0, 10.0), linear_within=ridge_decade(settings))
+    traces = [
+        line("paper's bound", M, bounds - settings.lambda1, style.PAPER_BOUND),
+        line(
+            "working rule", M, np.full(len(M), WORKING_RULE - settings.lambda1), style.WORKING_RULE
+        ),
+        line("exact limit", M, limits_against_members(settings), style.EXACT_LIMIT),
+        dots("", [settings.n_members], y.clip([settings.lambda2]), style.CURRENT),
+    ]
+    return Chart("The bound against M", Axis("M", (0, 102)), y, traces)

@@ -1,0 +1,1 @@
+"""Streamlit parts, and the quick channel that lets charts follow a slider between reruns."""

@@ -1,0 +1,92 @@
+"""The control column of the SemiNCL pages."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from semincl_core.experiments.settings import FitSettings
+from semincl_core.ui.page import Page
+
+MAIN_SLIDERS = ("lambda1", "lambda2", "n_members", "n_unlabeled")
+BASES = ("min_centres", "max_centres", "tune_bases")
+FOLDED = ("alpha", "noise", "n_labeled", *BASES, "data_seed", "network_seed")
+
+
+class Preset(NamedTuple):
+    label: str
+    help: str
+    values: dict[str, Any]
+
+
+def _paper(figure: str) -> Preset:
+    return Preset(
+        f"Paper's {figure}",
+        "The paper gives no values for this figure. These are M = 25, λ1 = 0.5 and λ2 = 0.3 from "
+        "its grid, tuned bases, and almost no ridge (α = 1e-8).",
+        {"lambda1": 0.5, "lambda2": 0.3, "alpha": 1e-8, "tune_bases": True},
+    )
+
+
+_DEFAULT = Preset("Default", "A true minimum, chosen by the median over 20 seeds.", {})
+_INDEPENDENT = Preset(
+    "Independent", "No penalties: each member learns alone.", {"lambda1": 0, "lambda2": 0}
+)
+PRESETS = {
+    "sinc": [
+        _paper("Fig. 2"),
+        _DEFAULT,
+        _INDEPENDENT,
+        Preset(
+            "Ridge instead",
+            "A larger α calms the gap too, with no help from unlabeled points.",
+            {"lambda2": 0, "alpha": 1e-3},
+        ),
+    ],
+    "gaussians": [
+        _paper("Fig. 3"),
+        _DEFAULT,
+        _INDEPENDENT,
+        Preset(
+            "No help",
+            "The unlabeled Gaussians sit among the other class, and nothing in them says so.",
+            {"layout": "crossed"},
+        ),
+    ],
+}
+# A preset starts from the defaults, but never discards what a visitor has drawn.
+_RESET = set(FitSettings.declarations()) - {"dataset", "sinc_drawing", "gaussians_drawing"}
+
+
+def semincl_controls(page: Page[Any], *shown: str) -> None:
+    """The four sliders, presets, the page's own controls, and the rest folded away."""
+    sliders(page, *MAIN_SLIDERS)
+    presets(page, PRESETS[page.settings.dataset])
+    page.controls(*shown)
+    has_layout = page.settings.dataset == "gaussians" and "layout" not in shown
+    folded(page, *FOLDED, *["layout"] * has_layout)
+
+
+def sliders(page: Page[Any], *names: str) -> None:
+    with st.container(key="sliders"):
+        page.controls(*names)
+
+
+def presets(page: Page[Any], offered: Sequence[Preset]) -> None:
+    if "presets" in page.hidden:
+        return
+    with st.container(key="presets", horizontal=True):
+        for label, meaning, values in offered:
+            st.button(label, help=meaning, on_click=page.change, args=(values, _RESET))
+    for label, meaning, values in offered[:1]:
+        if (
+            page.settings.as_pin()
+            == FitSettings.of(dataset=page.settings.dataset, **values).as_pin()
+        ):
+            st.caption(f"**{label}.** {meaning}")
+
+
+def folded(page: Page[Any], *names: str) -> None:
+    if "more" not in page.hidden:
+        with st.expander("More settings", key=f"{page.name}-more"):
+            page.controls(*names)

@@ -1,0 +1,127 @@
+"""A page: its settings, and the live elements that show and change them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from html import escape
+from importlib.metadata import version
+from typing import Any, Generic
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from semincl_core.experiments.fields import Choice, Flag, Number, SettingsError, as_text
+from semincl_core.figures.chart import Chart
+from semincl_core.figures.script import script
+from semincl_core.ui import state
+from semincl_core.ui.board import Board, OnPointer, Panel, View
+from semincl_core.ui.routes import STATIC
+from semincl_core.ui.state import S
+
+_mount = st.components.v2.component(
+    "semincl_live", js=(STATIC / "mount.js").read_text("utf-8"), isolate_styles=False
+)
+_PLOTLY_VERSION = version("plotly")
+
+
+class Page(Generic[S]):
+    """Pages with the same `store` share what the visitor has set."""
+
+    def __init__(
+        self,
+        name: str,
+        base: S,
+        store: str = "semincl",
+        keep: Iterable[str] = (),
+        **fixed: str,
+    ) -> None:
+        self.name, self.store, self.base, self.fixed = name, store, base, fixed
+        # Warnings come and go in here, so that they do not shift and remount what follows.
+        with st.container(key="notices"):
+            self.settings: S = state.read(name, store, base, fixed, keep)
+        self.hidden = state.hidden()
+        self._board: Board = st.session_state.setdefault(f"board:{name}", Board(base))
+        self._board.base = self.settings
+        data = {
+            "kind": "hub",
+            "page": name,
+            "board": self._board.token,
+            "settings": self.settings.texts(),
+            "revision": str(hash(base)),
+            "heard": st.session_state.get("heard", 0),
+        }
+        _mount(key="hub", data=data, on_edit_change=self._hear)
+
+    def columns(self, title: str, caption: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+        """For the controls, which stay in view under the title, and for the results."""
+        left, right = st.container(key="page").columns([1, 3.4], gap="medium")
+        controls = left.container(key="controls")
+        controls.html(f'<h1>{escape(title)}</h1><p class="caption">{escape(caption)}</p>')
+        return controls, right.container(key="results")
+
+    def change(self, values: Mapping[str, object], forget: Iterable[str] = ()) -> None:
+        state.change(self.store, {name: as_text(v) for name, v in values.items()}, forget)
+
+    def controls(self, *names: str) -> None:
+        """The control of each of these settings, unless the link hides it."""
+        for name in names:
+            if name not in self.hidden:
+                self._control(name)
+
+    def panel(self, draw: Callable[[S], Panel]) -> None:
+        self._place("panel", draw.__name__, View(draw))
+
+    def chart(
+        self,
+        draw: Callable[[S], Chart],
+        *,
+        main: bool = False,
+        height: int = 320,
+        on_pointer: OnPointer | None = None,
+        layers: tuple[Callable[[S], Chart], Callable[[S], Chart]] | None = None,
+    ) -> None:
+        """The main chart is drawn first. `layers` splits a chart into a quick and a slow part."""
+        name = draw.__name__
+        if layers:
+            self._board.views[f"{name}_backdrop"] = View(layers[1])
+        view = View(layers[0] if layers else draw, draw, partial(script, draw), on_pointer)
+        options = {"main": main, "height": height, "pointer": bool(on_pointer)}
+        self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
+
+    def charts(self, *draws: Callable[[S], Chart]) -> None:
+        """Smaller charts, two to a row."""
+        for row in range(0, len(draws), 2):
+            for column, draw in zip(st.columns(2), draws[row : row + 2], strict=False):
+                with column:
+                    self.chart(draw)
+
+    def _place(self, kind: str, name: str, view: View, **options: Any) -> None:
+        self._board.views[name] = view
+        data = {"kind": kind, "name": name, "board": self._board.token}
+        _mount(key=f"{self.name}-{name}", data=data | options)
+
+    def _control(self, name: str) -> None:
+        declared, key = self.base.declarations()[name], f"{self.name}-{name}"
+        words = {"label": declared.label, "help": declared.help}
+        if isinstance(declared, Number):
+            data = {"kind": "slider", "name": name, "stops": declared.stops}
+            _mount(key=key, data=data | words | {"whole": declared.is_whole})
+            return
+        st.session_state[key] = getattr(self.settings, name)
+        shared: dict[str, Any] = words | {"key": key}
+        shared["on_change"] = lambda: self.change({name: st.session_state[key]})
+        if isinstance(declared, Flag):
+            st.toggle(**shared)
+        elif isinstance(declared, Choice):
+            st.selectbox(
+                options=declared.options, format_func=declared.options.__getitem__, **shared
+            )
+
+    def _hear(self) -> None:
+        """Take in what the browser has already shown."""
+        edit = st.session_state["hub"]["edit"]
+        st.session_state["heard"] = edit["serial"]
+        try:
+            self.base.updated(edit["texts"])
+        except SettingsError:
+            return  # The browser then goes back to the settings that stand.
+        self.change(edit["texts"])

@@ -1,0 +1,92 @@
+// The settings in the browser. An edit shows at once; Streamlit hears of it when the hand rests.
+const REST_MS = 150;
+
+const listeners = new Set();
+let session = { settings: {} };
+let draft = {};
+let serial = 0;
+let send, timer;
+let isHeld = false;
+
+export let limits = {};
+export let isResting = true;
+export const board = () => session.board;
+export const texts = () => ({ ...session.settings, ...draft });
+
+// Python writes 1e-06 where JavaScript writes 0.000001.
+const canonical = (text) => (text === "" || isNaN(text) ? text : +text);
+export const fingerprint = () =>
+  JSON.stringify([session.board, session.revision, Object.values(texts()).map(canonical)]);
+
+export function listen(element, callback) {
+  listeners.add({ element, callback });
+}
+
+function notify() {
+  for (const listener of listeners) {
+    if (listener.element.isConnected) listener.callback();
+    else listeners.delete(listener);
+  }
+}
+
+export function set(changes) {
+  Object.assign(draft, changes);
+  serial = Math.max(serial + 1, Date.now());
+  isResting = false;
+  clearTimeout(timer);
+  timer = setTimeout(rest, REST_MS);
+  notify();
+}
+
+export function setLimits(values) {
+  limits = values;
+  notify();
+}
+
+// While a thumb is held or played, no rerun may get in the way.
+export function hold(value) {
+  isHeld = value;
+  if (!isHeld) commit();
+}
+
+function rest() {
+  isResting = true;
+  if (!isHeld) commit();
+  notify();
+}
+
+function commit() {
+  if (Object.keys(draft).length) send("edit", { serial, texts: { ...draft } });
+}
+
+export function ask(view, want, extra = {}) {
+  const url = new URL(`../${view.board}/${view.name}/${want}`, import.meta.url);
+  return fetch(url, { method: "POST", body: JSON.stringify({ settings: texts(), ...extra }) });
+}
+
+// Makes an element once for each mount, and keeps it across reruns.
+export function once(parent, className, html, setUp) {
+  let element = parent.querySelector(`.${className}`);
+  if (!element) {
+    element = parent.appendChild(document.createElement("div"));
+    element.className = className;
+    element.innerHTML = html;
+    setUp(element);
+  }
+  return element;
+}
+
+for (const release of ["pointerup", "pointercancel"]) {
+  addEventListener(release, () => isHeld && hold(false));
+}
+
+export default function ({ data, setStateValue }) {
+  const isNewPage = data.page !== session.page;
+  const isNewSession = !isNewPage && data.board !== session.board;
+  if (isNewPage) limits = {};
+  if (isNewPage || data.heard >= serial) draft = {};
+  session = data;
+  send = setStateValue;
+  if (isNewSession && Object.keys(draft).length) set({}); // Repeat what the old one never heard.
+  notify();
+}

@@ -1,0 +1,89 @@
+// Keeps views up to date in two lanes, one request in flight in each, so that the main chart
+// never waits for the others.
+import * as hub from "./hub.js";
+
+const RETRY_MS = 1000;
+const QUICK_MS = 60; // A view slower than this waits for the hand to rest.
+const PAUSE = 4; // A quick one waits this many times its own cost between draws.
+
+const views = new Set();
+const busy = { main: false, side: false };
+let waiting = [];
+
+const frame = () => new Promise(requestAnimationFrame);
+const isStale = (view) => view.board === hub.board() && view.shown !== hub.fingerprint();
+const isOpen = (view) => isStale(view) && view.element.checkVisibility() && !view.isFailing;
+const mainView = () => [...views].find((view) => view.main && isOpen(view));
+
+const sight = new IntersectionObserver((entries) => {
+  for (const entry of entries) entry.target.isOnScreen = entry.isIntersecting;
+  advance();
+});
+
+export function add(view) {
+  views.add(Object.assign(view, { cost: 0, doneAt: 0 }));
+  sight.observe(view.element);
+}
+
+export const mainDrawn = () => new Promise((resolve) => (mainView() ? waiting.push(resolve) : resolve()));
+
+export function advance() {
+  for (const view of views) {
+    if (view.element.isConnected) view.element.classList.toggle(`stale-${+!!view.main}`, isStale(view));
+    else views.delete(view), sight.unobserve(view.element), view.close?.();
+  }
+  if (!busy.main && mainView()) runMain(mainView());
+  else if (!busy.main) runSide();
+}
+
+async function runMain(view) {
+  busy.main = true;
+  await refresh(view);
+  await frame();
+  busy.main = false;
+  waiting.splice(0).forEach((resolve) => resolve());
+  if (mainView()) runMain(mainView());
+  await frame(); // The main chart is on screen before another may use the browser's time.
+  runSide();
+}
+
+async function runSide() {
+  if (busy.side) return;
+  const isWatchingMain = [...views].some((view) => view.main && view.element.isOnScreen);
+  const isCheap = (view) => view.cost < QUICK_MS && performance.now() - view.doneAt > PAUSE * view.cost;
+  const isDue = (view) => hub.isResting || (view.element.isOnScreen && (isCheap(view) || !isWatchingMain));
+  const [view] = [...views]
+    .filter((view) => !view.main && isOpen(view) && isDue(view))
+    .sort((a, b) => !a.element.isOnScreen - !b.element.isOnScreen || a.doneAt - b.doneAt);
+  if (!view) return;
+  busy.side = true;
+  await refresh(view);
+  busy.side = false;
+  advance();
+}
+
+async function refresh(view) {
+  const start = performance.now();
+  const asked = hub.fingerprint();
+  try {
+    const response = await hub.ask(view, "view");
+    if (response.status === 404) throw new Error("The session has ended.");
+    if (!response.ok) throw Object.assign(new Error(await response.text()), { isFinal: true });
+    const content = await response.json();
+    if (view.element.isConnected) await view.draw(content);
+    view.shown = content.unfinished ? null : asked;
+    delete view.element.dataset.problem;
+  } catch (error) {
+    if (error.isFinal) view.shown = asked;
+    else {
+      view.isFailing = true;
+      setTimeout(() => ((view.isFailing = false), advance()), RETRY_MS);
+    }
+    view.element.dataset.problem = error.isFinal ? error.message : "Waiting for the server…";
+  }
+  view.element.classList.toggle(`stale-${+!!view.main}`, isStale(view) && view.shown !== null);
+  view.doneAt = performance.now();
+  view.cost = view.doneAt - start;
+}
+
+hub.listen(document.body, advance);
