@@ -1,0 +1,123 @@
+"""Co-training of two nearest-neighbour regressors (Zhou and Li, 2007)."""
+
+from collections.abc import Sequence
+from numbers import Integral
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+from sklearn.utils import check_scalar
+
+from semincl_core.estimators.base import SemiSupervisedRegressor, Training
+from semincl_core.estimators.comparison.base import Comparison, Seed
+from semincl_core.estimators.parameters import Searchable
+from semincl_core.numerics import Floats, Ints
+
+ORDERS = (2, 5)
+NEIGHBOURS = tuple(range(1, 30, 2))
+_ROUNDING = 1e-12  # A gain this small is no gain.
+
+
+def nearest(rows: Floats, X: Floats, k: int, order: int) -> tuple[Floats, Ints]:
+    """Minkowski distances and numbers of the k `rows` nearest to each of X, nearest first."""
+    return KDTree(rows).query(X, list(range(1, k + 1)), p=order)
+
+
+class Learner:
+    """A k-nearest-neighbour regressor that keeps the neighbours of all rows up to date."""
+
+    def __init__(self, rows: Floats, y: Floats, k: int, order: int) -> None:
+        """The first len(y) rows are labeled."""
+        self.rows, self.k, self.order = rows, k, order
+        self.targets = np.pad(y, (0, len(rows) - len(y)), constant_values=np.nan)
+        self.distances, self.neighbours = nearest(rows[: len(y)], rows, k, order)
+
+    def gains(self, pool: Ints) -> tuple[Floats, Floats]:
+        """The guess at each row of `pool`, and how much it would lower its neighbours' error."""
+        around = self.neighbours[pool]
+        guesses = self.targets[around].mean(axis=1)
+        theirs = self.targets[self.neighbours[around]]
+        residuals = self.targets[around] - theirs.mean(axis=2)
+        # The new row can only displace a neighbour's own farthest neighbour, so nothing is refitted.
+        enters = self.distances[pool] < self.distances[around, -1]
+        shifts = enters * (guesses[:, None] - theirs[..., -1]) / self.k
+        return guesses, np.sum(residuals**2 - (residuals - shifts) ** 2, axis=1)
+
+    def add(self, row: int, target: float) -> None:
+        self.targets[row] = target
+        distances = cdist(self.rows, self.rows[[row]], "minkowski", p=self.order)[:, 0]
+        closer = np.flatnonzero(distances < self.distances[:, -1])
+        self.distances[closer, -1], self.neighbours[closer, -1] = distances[closer], row
+        order = np.argsort(self.distances[closer], axis=1, kind="stable")
+        for table in (self.distances, self.neighbours):
+            table[closer] = np.take_along_axis(table[closer], order, axis=1)
+
+
+class COREGRegressor(Comparison, SemiSupervisedRegressor):
+    """Regressors of Minkowski orders 2 and 5, each of which labels rows for the other.
+
+    k is validated on the pair before co-training, which costs one search and not 75 co-trainings.
+    """
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: Searchable = "auto",
+        n_rounds: int = 100,
+        pool_size: int = 100,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.n_rounds = n_rounds
+        self.pool_size = pool_size
+        self.random_state = random_state
+
+    def _learn(self, training: Training, seed: int) -> None:
+        check_scalar(self.n_rounds, "n_rounds", Integral, min_val=0)
+        check_scalar(self.pool_size, "pool_size", Integral, min_val=1)
+        counts = [int(k) for k in self._grid("n_neighbors", NEIGHBOURS, 1)]
+        X, y = training.X, training.y[:, 0]
+        self.n_neighbors_ = _best_count(X, y, counts, training.folds(seed))
+        rows = np.vstack([X, training.X_unlabeled])
+        learners = [Learner(rows, y, self.n_neighbors_, order) for order in ORDERS]
+
+        rng, waiting = np.random.default_rng([seed, 7]), np.arange(len(X), len(rows))
+        for _ in range(self.n_rounds):
+            pool = rng.choice(waiting, min(self.pool_size, len(waiting)), replace=False)
+            lessons = []
+            for teacher, pupil in zip(learners, learners[::-1], strict=True):
+                guesses, gains = teacher.gains(pool)
+                if gains.max(initial=0) > _ROUNDING:
+                    best = gains.argmax()
+                    lessons.append((pupil, pool[best], guesses[best]))
+                    pool = np.delete(pool, best)
+            if not lessons:
+                break
+            for pupil, row, guess in lessons:
+                pupil.add(row, guess)
+                waiting = waiting[waiting != row]
+        known = [~np.isnan(learner.targets) for learner in learners]
+        self.training_sets_ = [
+            (rows[has], learner.targets[has]) for learner, has in zip(learners, known, strict=True)
+        ]
+
+    def _evaluate(self, X: Floats) -> Floats:
+        outputs = [
+            y[nearest(rows, X, self.n_neighbors_, order)[1]].mean(axis=1)
+            for (rows, y), order in zip(self.training_sets_, ORDERS, strict=True)
+        ]
+        return np.mean(outputs, axis=0)[:, None]
+
+
+def _best_count(X: Floats, y: Floats, counts: Sequence[int], folds: Sequence[Ints]) -> int:
+    if len(counts) == 1:
+        return min(counts[0], len(X))
+    most = min(max(counts), len(X) - max(map(len, folds)))
+    outputs = np.zeros((len(X), most))  # a column for each k
+    for held_out in folds:
+        X_kept, y_kept = np.delete(X, held_out, axis=0), np.delete(y, held_out)
+        for order in ORDERS:
+            around = y_kept[nearest(X_kept, X[held_out], most, order)[1]]
+            outputs[held_out] += around.cumsum(axis=1) / np.arange(1, most + 1) / len(ORDERS)
+    errors = np.mean((outputs - y[:, None]) ** 2, axis=0)
+    return min((min(k, most) for k in counts), key=lambda k: errors[k - 1])

@@ -1,0 +1,49 @@
+"""Finished runs with the settings that made them, and the copy that ships with the package."""
+
+import gzip
+import json
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from semincl_core.experiments.reproduce.plan import Task, source_of
+
+RECORDED = Path(__file__).with_name("recorded.json.gz")
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    settings: dict[str, Any]
+    runs: list[dict[str, Any]]
+
+    def of(self, item: str) -> pd.DataFrame:
+        """The item's finished runs, one a row. Those that a method refused are left out."""
+        return self._frames.get(source_of(item), pd.DataFrame(columns=[*Task._fields, "error"]))
+
+    def has(self, item: str) -> bool:
+        return source_of(item) in self._frames
+
+    def save(self, path: Path) -> None:
+        text = json.dumps({"settings": self.settings, "runs": self.runs}, separators=(",", ":"))
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(gzip.compress(text.encode(), mtime=0))
+        partial.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> "Results":
+        return cls(**json.loads(gzip.decompress(path.read_bytes())))
+
+    @cached_property
+    def _frames(self) -> dict[str, pd.DataFrame]:
+        runs = [run for run in self.runs if "refused" not in run]
+        items = {run["item"] for run in runs}
+        return {item: pd.DataFrame([run for run in runs if run["item"] == item]) for item in items}
+
+
+@cache
+def recorded() -> Results:
+    """What `semincl reproduce --record` last wrote."""
+    return Results.load(RECORDED)

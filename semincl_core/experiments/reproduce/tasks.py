@@ -1,0 +1,99 @@
+"""Carrying out one run."""
+
+import tracemalloc
+import warnings
+from functools import cache
+from time import thread_time
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import ThreadpoolController
+
+from semincl_core.data import Dataset
+from semincl_core.data.paper_sets import CATALOGUE, PaperSet
+from semincl_core.data.splits import LABEL_RATES, scaled_error, split, split_by_rate
+from semincl_core.estimators.comparison import TooManyRowsError
+from semincl_core.experiments.reproduce.methods import SUPERVISED, make_method, make_single_fit
+from semincl_core.experiments.reproduce.plan import METHODS, N_LABELED, READINGS, Task
+from semincl_core.experiments.reproduce.synthetic import run_example
+from semincl_core.numerics import Floats
+
+Run = dict[str, Any]
+"""A task's fields and what was measured, ready for JSON."""
+
+_DIGITS = 5
+_controller = cache(ThreadpoolController)
+
+
+def run_task(task: Task, X: Floats | None = None, y: Floats | None = None) -> Run:
+    """X and y are the whole real set, as bare arrays so that joblib can share them."""
+    # One thread makes the numbers independent of --jobs, and thread time the CPU time.
+    with _controller().limit(limits=1), warnings.catch_warnings():
+        # Table VI stops block descent early on purpose.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        try:
+            if X is not None and y is not None:
+                outcome = _on_real_set(task, PaperSet(task.dataset, np.asarray(X), np.asarray(y)))
+            else:
+                outcome = _cost(task) if task.item == "table6" else run_example(task)
+        except TooManyRowsError:
+            outcome = {"refused": True}
+    return task._asdict() | {name: _plain(value) for name, value in outcome.items()}
+
+
+def settings_of(task: Task) -> Any:
+    """Whatever a run depends on that its task does not spell out."""
+    return _model(task).get_params() if task.item in METHODS else READINGS[task.method]
+
+
+def split_for(task: Task, data: PaperSet) -> Dataset:
+    if task.item in LABEL_RATES:
+        return split_by_rate(data, task.level, task.seed)
+    return split(data, N_LABELED, int(task.level), task.seed)
+
+
+def fit(task: Task, rows: Dataset) -> Any:
+    unlabeled = () if task.method in SUPERVISED else (rows.X_unlabeled,)
+    return _model(task).fit(rows.X, rows.y, *unlabeled)
+
+
+def _model(task: Task) -> Any:
+    if task.item == "table6":
+        return make_single_fit(task.method, task.seed)
+    # The paper fits adult as a regression on ±1.
+    classifies = CATALOGUE[task.dataset].has_classes and task.item != "table2"
+    return make_method(task.method, classifies, task.seed)
+
+
+def _on_real_set(task: Task, data: PaperSet) -> dict[str, Any]:
+    rows = split_for(task, data)
+    start = thread_time()
+    model = fit(task, rows)
+    outcome = {"fit_seconds": thread_time() - start}
+    outcome["error"] = scaled_error(data, model.predict(rows.X_test), rows.y_test)
+    if hasattr(model, "is_minimum_"):
+        chosen = {"lambda1": model.lambda1_, "lambda2": model.lambda2_, "alpha": model.alpha_}
+        outcome |= chosen | {"is_saddle": not model.is_minimum_}
+    return outcome
+
+
+def _cost(task: Task) -> dict[str, Any]:
+    X = np.random.default_rng(task.seed).normal(size=(N_LABELED + int(task.level), 8))
+    y = np.sign(X[:N_LABELED, 0] + np.sin(2 * X[:N_LABELED, 1]))
+    rows = Dataset(X[:N_LABELED], y, X[N_LABELED:], X[:0], y[:0])
+    start = thread_time()
+    fit(task, rows)
+    seconds = thread_time() - start
+    tracemalloc.start()  # Tracing slows a fit, so memory gets a fit of its own.
+    try:
+        fit(task, rows)
+        return {"fit_seconds": seconds, "peak_megabytes": tracemalloc.get_traced_memory()[1] / 1e6}
+    finally:
+        tracemalloc.stop()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | np.ndarray):
+        return [_plain(each) for each in value]
+    return float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value
