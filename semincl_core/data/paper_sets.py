@@ -109,7 +109,7 @@ def _find(name: str, folder: Path) -> Path | None:
 
 def _read(path: Path) -> tuple[pd.DataFrame, pd.Series]:
     try:
-        table = pd.read_csv(path, float_precision="round_trip")
+        table = pd.read_csv(path)
     except (ValueError, OSError, EOFError) as error:
         raise DataUnavailableError(f"{path.name} is not a readable CSV file: {error}") from None
     if "target" not in table or table.shape[1] < 2 or len(table) < _FEWEST_ROWS:

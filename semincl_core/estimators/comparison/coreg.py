@@ -38,7 +38,7 @@ class Learner:
         guesses = self.targets[around].mean(axis=1)
         theirs = self.targets[self.neighbours[around]]
         residuals = self.targets[around] - theirs.mean(axis=2)
-        # The new row can only displace a neighbour's own farthest neighbour, so nothing is refitted.
+        # A new row can only displace each neighbour's farthest neighbour, so no refit is needed.
         enters = self.distances[pool] < self.distances[around, -1]
         shifts = enters * (guesses[:, None] - theirs[..., -1]) / self.k
         return guesses, np.sum(residuals**2 - (residuals - shifts) ** 2, axis=1)

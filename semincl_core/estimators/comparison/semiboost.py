@@ -97,7 +97,7 @@ class SemiBoostClassifier(TwoClassComparison):
         for _ in range(self.n_rounds if len(U) else 0):
             p, q = confidences(H, to_labeled, among, signs)
             certainty = np.abs(p - q)
-            if (size := min(round(SAMPLED_SHARE * len(U)), np.count_nonzero(certainty))) == 0:
+            if (size := min(round(SAMPLED_SHARE * len(U)), int(np.sum(certainty > 0)))) == 0:
                 break
             drawn = rng.choice(len(U), size, replace=False, p=certainty / certainty.sum())
             guesses = np.sign(p - q)[drawn]

@@ -20,6 +20,7 @@ from semincl_core.numerics import Floats, Ints
 DIVERSITY_WEIGHTS = (1e-2, 0.1, 1.0, 10.0, 100.0)
 STEP = 0.25
 MAX_STEPS = 50
+_BIAS_RIDGE = 0.01
 
 
 def log_loss(weights: Floats, signed: Floats, shares: Floats | float) -> tuple[float, Floats]:
@@ -84,9 +85,12 @@ class UDEEDClassifier(TwoClassComparison):
         N, shape = len(signed), (signed.shape[1], self.n_members)
         counts = np.random.default_rng([seed, 8]).multinomial(N, np.full(N, 1 / N), shape[1]).T
 
+        # The bias is as good as free, as is usual, yet stays finite on a sample of one class.
+        ridge = np.repeat([*np.ones(shape[0] - 1), _BIAS_RIDGE], shape[1])
+
         def cost(flat: Floats) -> tuple[float, Floats]:
-            loss, gradient = log_loss(flat.reshape(shape), signed, counts)
-            return loss + flat @ flat / 2, gradient.ravel() + flat
+            loss, gradient = log_loss(flat.reshape(shape), signed, counts.astype(float))
+            return loss + float(ridge @ flat**2) / 2, gradient.ravel() + ridge * flat
 
         return minimize(cost, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x.reshape(shape)
 

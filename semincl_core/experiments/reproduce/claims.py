@@ -15,6 +15,7 @@ from semincl_core.experiments.reproduce.verdicts import Check, Claim, Role, alwa
 DESCENT_TOLERANCE = 0.01
 LINEAR_EXPONENT = 1.2
 _TASKS = {"table2": "regression", "table4": "classification"}
+_SAME = "against λ2 = 0 on the same networks"
 _RATIO_RULE = "The interval lies below 1."
 _TREND = "Rank correlation of test error with the number of unlabeled rows, median over seeds"
 _TREND_RULE = "The interval lies below 0."
@@ -31,13 +32,12 @@ def _sinc_helps(results: Results) -> Claim:
         ratio = _error_ratio(runs, runs["ncl_error"])
         checks.append(Check(role, f"{words}, against NCL on labeled rows alone", ratio, below(1)))
     runs = _example(results, "sinc", "printed")
-    same = _error_ratio(runs, runs["errors"].map(lambda errors: errors[0]))
-    subject = f"{READINGS['printed'].words}, against λ2 = 0 on the same networks"
-    checks.insert(1, Check("condition", subject, same, below(1)))
+    subject = f"{READINGS['printed'].words}, {_SAME}"
+    checks.insert(1, Check("condition", subject, _gain_of_lambda2(runs), below(1)))
     checks.append(Check("context", "share of those fits that are saddle points", _saddles(runs)))
     statement = "With 2000 unlabeled points, SemiNCL fits the gap far better than NCL (Fig. 2a, b)."
     measure = "Test MSE over the baseline's, median over seeds"
-    return Claim("Unlabeled data helps on sinc", "fig2", statement, measure, _RATIO_RULE, checks)
+    return Claim("Unlabeled data helps on sinc", ("fig2",), statement, measure, _RATIO_RULE, checks)
 
 
 def _sinc_error_falls(results: Results) -> Claim:
@@ -48,7 +48,7 @@ def _sinc_error_falls(results: Results) -> Claim:
         checks.append(Check(role, words, growth.trend(curves.iloc[:, 1:]), below(0)))
     statement = "The more unlabeled points, the lower the error (Fig. 2c)."
     title = "On sinc, error falls as unlabeled data grows"
-    return Claim(title, "fig2", statement, f"{_TREND}, from 50 to 2000", _TREND_RULE, checks)
+    return Claim(title, ("fig2",), statement, f"{_TREND}, from 50 to 2000", _TREND_RULE, checks)
 
 
 def _boundary_improves(results: Results) -> Claim:
@@ -63,16 +63,18 @@ def _boundary_improves(results: Results) -> Claim:
         checks.append(Check(role, subject, ratio, below(1)))
         if role == "paper":
             checks.append(Check("condition", subject, ratio, below(1)))
+        # Centres on unlabeled rows help even at λ2 = 0. This shows what λ2 adds to that.
+        checks.append(Check("context", f"{subject}, {_SAME}", _gain_of_lambda2(runs), below(1)))
     statement = "SemiNCL finds a better decision boundary than NCL (Fig. 3)."
     measure = "Test error over that of NCL on labeled rows alone, median over seeds"
-    return Claim("The boundary improves", "fig3", statement, measure, _RATIO_RULE, checks)
+    return Claim("The boundary improves", ("fig3",), statement, measure, _RATIO_RULE, checks)
 
 
 def _bound(results: Results) -> Claim:
     none = intervals.share(_printed_examples(results, "minima_past_bound") == 0)
     return Claim(
         "Beyond the bound the Hessian is not positive definite",
-        "fig2",
+        ("fig2", "fig3"),
         "There is no minimum once λ1 + λ2 ≥ (M / (M − 1))² (section III-D).",
         "Share of fits with no minimum at any of 10 settings on and past the bound",
         "Every fit.",
@@ -94,7 +96,7 @@ def _working_rule(results: Results) -> Claim:
         checks.append(Check("context", subject, _saddles(runs[runs["method"] == plan.SEMINCL])))
     return Claim(
         "λ1 + λ2 < 1 avoids instability",
-        "fig2",
+        ("fig2", "fig3"),
         "Keeping λ1 + λ2 below 1 avoids the unstable situation (section IV-A).",
         "Share of fits with a minimum at all 35 settings of the paper's grid inside that rule",
         "Every fit.",
@@ -109,7 +111,7 @@ def _descent(results: Results) -> Claim:
         checks.append(Check(role, words, intervals.share(gaps < DESCENT_TOLERANCE), always))
     return Claim(
         "Descent reaches the closed form",
-        "fig2",
+        ("fig2",),
         "Block coordinate descent reaches the global minimum (section III-C).",
         f"Share of sinc fits whose predictions come within {DESCENT_TOLERANCE:.0%} of the closed "
         f"form's in {MAX_SWEEPS} sweeps",
@@ -134,7 +136,7 @@ def _beats_ncl(results: Results) -> Claim:
         ]
     statement = "SemiNCL outperforms NCL on the real sets (Tables II and IV)."
     measure = "A set's mean error over NCL's, median over sets"
-    return Claim("SemiNCL beats NCL", "table4", statement, measure, _RATIO_RULE, checks)
+    return Claim("SemiNCL beats NCL", tuple(_TASKS), statement, measure, _RATIO_RULE, checks)
 
 
 def _beats_others(results: Results) -> Claim:
@@ -154,7 +156,7 @@ def _beats_others(results: Results) -> Claim:
         ]
     return Claim(
         "SemiNCL beats the other methods",
-        "table2",
+        tuple(_TASKS),
         "SemiNCL has the best overall performance (abstract, Figs. 4 and 5).",
         "Its mean rank less that of the best of the five rivals that we ran, over sets",
         _TREND_RULE,
@@ -170,7 +172,7 @@ def _large_sets(results: Results) -> Claim:
         checks.append(Check("condition", f"{name} only", trend, below(0)))
     statement = "With 100 labels, more unlabeled rows give a lower error (Figs. 6 and 7)."
     title = "On large sets, error falls as unlabeled data grows"
-    return Claim(title, "fig6", statement, _TREND, _TREND_RULE, checks)
+    return Claim(title, ("fig6", "fig7"), statement, _TREND, _TREND_RULE, checks)
 
 
 def _linear_cost(results: Results) -> Claim:
@@ -182,7 +184,7 @@ def _linear_cost(results: Results) -> Claim:
         checks.append(Check(role, f"{method}: {name}", exponent, below(LINEAR_EXPONENT)))
     return Claim(
         "Cost is linear",
-        "table6",
+        ("table6",),
         "Time and memory grow linearly with the number of rows (Table VI).",
         f"Growth exponent over the {growth.FITTED_SIZES} largest sizes, median over seeds",
         f"The interval lies below {LINEAR_EXPONENT}.",
@@ -208,6 +210,10 @@ def _printed_examples(results: Results, column: str) -> pd.Series:
 
 def _error_ratio(runs: pd.DataFrame, baseline: pd.Series) -> Estimate:
     return intervals.median(runs["errors"].map(lambda errors: errors[-1]) / baseline)
+
+
+def _gain_of_lambda2(runs: pd.DataFrame) -> Estimate:
+    return _error_ratio(runs, runs["errors"].map(lambda errors: errors[0]))
 
 
 def _saddles(runs: pd.DataFrame) -> Estimate:

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import bdtr, betaincinv
+from scipy.special import betaincinv
+
+from semincl_core.experiments.intervals import median_interval
 
 _TAIL = 0.025
+_FEWEST = 6
 
 
 class Estimate(NamedTuple):
@@ -20,12 +23,11 @@ class Estimate(NamedTuple):
 
 def median(values: ArrayLike) -> Estimate:
     """The sign test's interval, which assumes no distribution and needs six values."""
-    ordered = np.sort(np.asarray(values, dtype=float))
-    if (n := len(ordered)) == 0:
+    values = np.asarray(values, dtype=float)
+    if (n := len(values)) == 0:
         return Estimate(np.nan, np.nan, np.nan, 0)
-    depth = np.sum(bdtr(np.arange(n), n, 0.5) <= _TAIL)
-    ends = (ordered[depth - 1], ordered[-depth]) if depth else (np.nan, np.nan)
-    return Estimate(float(np.median(ordered)), *ends, n)
+    middle, low, high = map(float, median_interval(values))
+    return Estimate(middle, low, high, n) if n >= _FEWEST else Estimate(middle, np.nan, np.nan, n)
 
 
 def share(flags: ArrayLike) -> Estimate:
@@ -46,5 +48,5 @@ def lead_of_best_rival(ranks: ArrayLike) -> Estimate:
     resampled = np.random.default_rng(0).integers(n, size=(2000, n))
     means = ranks[np.vstack([np.arange(n), resampled])].mean(axis=1)
     leads = means[:, 0] - means[:, 1:].min(axis=1)
-    low, high = np.quantile(leads[1:], [_TAIL, 1 - _TAIL]) if n >= 6 else (np.nan, np.nan)
+    low, high = np.quantile(leads[1:], [_TAIL, 1 - _TAIL]) if n >= _FEWEST else (np.nan, np.nan)
     return Estimate(leads[0], low, high, n)

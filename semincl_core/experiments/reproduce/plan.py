@@ -98,7 +98,7 @@ class Protocol:
 
 PROTOCOLS = {
     "quick": Protocol("quick", 6, (1, 1, 1), 1, 6, 1, most_unlabeled=2000, most_rows=1200),
-    "standard": Protocol("standard", 30, (10, 5, 2), 10, 10, 1),
+    "standard": Protocol("standard", 30, (10, 5, 2), 20, 10, 1),
     "full": Protocol("full", 100, (100, 100, 100), 20, 20, 100),
 }
 

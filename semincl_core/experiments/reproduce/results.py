@@ -26,6 +26,13 @@ class Results:
     def has(self, item: str) -> bool:
         return source_of(item) in self._frames
 
+    def scalars(self) -> pd.DataFrame:
+        """Every run as a row, without its curves and maps."""
+        return pd.DataFrame(
+            {k: v for k, v in run.items() if not (isinstance(v, list) or k.endswith("_map"))}
+            for run in self.runs
+        )
+
     def save(self, path: Path) -> None:
         text = json.dumps({"settings": self.settings, "runs": self.runs}, separators=(",", ":"))
         partial = path.with_suffix(".partial")

@@ -49,12 +49,10 @@ def comparison(results: Results, table: str) -> pd.DataFrame:
 
 
 def columns(table: str) -> list[str]:
-    """The paper's methods that we ran, those that we could not, then our additions."""
+    """The paper's methods that we ran, our additions, then those that we could not run."""
     printed = set(published_table(table)["method"])
-    ours = plan.METHODS[table]
-    return [m for m in (*ours, *plan.PUBLISHED_ONLY) if m in printed] + [
-        m for m in ours if m not in printed
-    ]
+    ran = dict.fromkeys([plan.SEMINCL, plan.NCL, *plan.RIVALS[table], *plan.METHODS[table]])
+    return [*ran, *(method for method in plan.PUBLISHED_ONLY if method in printed)]
 
 
 def errors(results: Results, table: str, methods: Sequence[str], source: str) -> pd.DataFrame:

@@ -37,7 +37,7 @@ class Check:
 @dataclass(frozen=True)
 class Claim:
     title: str
-    item: str  # where to see it
+    items: tuple[str, ...]  # whose runs it is judged on
     statement: str  # the paper's, in our words
     measure: str
     rule: str
