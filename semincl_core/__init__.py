@@ -4,14 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from semincl_core.estimators.auto import AutoSSLClassifier as AutoSSLClassifier
+    from semincl_core.estimators.auto import AutoSSLRegressor as AutoSSLRegressor
     from semincl_core.estimators.semincl import SemiNCLClassifier as SemiNCLClassifier
     from semincl_core.estimators.semincl import SemiNCLRegressor as SemiNCLRegressor
+    from semincl_core.estimators.splitter import LabeledKFold as LabeledKFold
     from semincl_core.estimators.sslelm import SSLELMClassifier as SSLELMClassifier
     from semincl_core.estimators.sslelm import SSLELMRegressor as SSLELMRegressor
     from semincl_core.numerics.quadratic import NotConvexError as NotConvexError
 
 # Loaded on first use, so that the app's first chart does not wait for scikit-learn.
 _HOMES = {
+    "AutoSSLClassifier": "estimators.auto",
+    "AutoSSLRegressor": "estimators.auto",
+    "LabeledKFold": "estimators.splitter",
     "NotConvexError": "numerics.quadratic",
     "SemiNCLClassifier": "estimators.semincl",
     "SemiNCLRegressor": "estimators.semincl",

@@ -42,9 +42,14 @@ class Training:
 
     def folds(self, seed: int) -> list[Ints]:
         """The held-out rows of five folds, or of one for each row if there are fewer."""
-        shuffled = np.random.default_rng([seed, 2]).permutation(len(self.X))
-        dealt = shuffled[np.argsort(self.strata[shuffled], kind="stable")]
-        return [dealt[fold::N_FOLDS] for fold in range(min(N_FOLDS, len(dealt)))]
+        return deal_folds(self.strata, N_FOLDS, seed)
+
+
+def deal_folds(strata: Ints, n_folds: int, seed: int) -> list[Ints]:
+    """Shuffle the rows and deal them out like cards, one stratum after another."""
+    shuffled = np.random.default_rng([seed, 2]).permutation(len(strata))
+    dealt = shuffled[np.argsort(strata[shuffled], kind="stable")]
+    return [dealt[fold::n_folds] for fold in range(min(n_folds, len(dealt)))]
 
 
 def draw_seed(random_state: int | np.random.RandomState | None) -> int:

@@ -1,19 +1,32 @@
 """What every estimator must do. A new one joins by being exported from semincl_core."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.datasets import make_blobs
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import semincl_core
+from semincl_core import LabeledKFold
 
 X, CLASSES = make_blobs(90, centers=[(0, 0), (6, 0), (0, 6)], random_state=0)
 HIDDEN = np.arange(90) >= 30
 # Smaller than the defaults only to keep the many fits quick.
 QUICK = {"n_members": 3}
+
+
+@pytest.fixture(autouse=True)
+def quick_search(monkeypatch):
+    """The automatic learner has no settings to shrink, so its searches are cut short instead."""
+    monkeypatch.setattr("semincl_core.estimators.base.N_FOLDS", 2)
+    monkeypatch.setattr("semincl_core.numerics.auto.relevance._EVALUATIONS", 2)
 
 
 def estimators(suffix):
@@ -105,3 +118,85 @@ def test_unlabeled_rows_are_checked_like_the_others(regressor):
         regressor.fit(X, X[:, 0], X_unlabeled=np.ones((5, 3)))
     with pytest.raises(ValueError, match="NaN"):
         regressor.fit(X, X[:, 0], X_unlabeled=np.full((5, 2), np.nan))
+
+
+def test_unusable_numbers_name_the_cause(regressor):
+    for y, cause in [(np.full(90, np.nan), "no labels"), (np.full(90, np.inf), "infinity")]:
+        with pytest.raises(ValueError, match=cause):
+            regressor.fit(X, y)
+    with pytest.raises(ValueError, match="infinity"):
+        regressor.fit(np.where(HIDDEN[:, None], np.inf, X), np.where(HIDDEN, np.nan, CLASSES))
+
+
+def test_minus_one_is_a_value_in_regression(regressor):
+    assert regressor.fit(X, CLASSES - 1.0).predict(X[CLASSES == 0]).mean() < -0.8
+
+
+def test_minus_one_can_be_forced_to_mark_unlabeled_rows(classifier):
+    with pytest.raises(ValueError, match="only one class"):
+        classifier.set_params(minus_one="unlabeled").fit(X, np.where(HIDDEN, -1, 1))
+
+
+def test_scores_leave_unlabeled_rows_out(classifier):
+    y = np.where(HIDDEN, -1, CLASSES)
+    right = classifier.fit(X, y).predict(X) == CLASSES
+    assert classifier.score(X, y) == right[~HIDDEN].mean()
+    with pytest.raises(ValueError, match="no labels to score"):
+        classifier.score(X[HIDDEN], y[HIDDEN])
+
+
+@pytest.mark.parametrize("labels", [(1, 1, 1), (8, 8, 1), (10, 10, 10)])
+def test_three_classes_give_three_sound_probabilities(classifier, labels):
+    names, y = np.array(["z", "m", "a"]), np.full(90, None)
+    for code, count in enumerate(labels):
+        y[np.flatnonzero(code == CLASSES)[:count]] = names[code]
+    rows = np.vstack([X, [[1e12, -1e12]]])
+    predictions, shares = classifier.fit(X, y).predict(rows), classifier.predict_proba(rows)
+    assert classifier.classes_.tolist() == sorted(set(predictions)) == ["a", "m", "z"]
+    assert (shares >= 0).all()
+    assert_allclose(shares.sum(axis=1), 1)
+    assert_array_equal(classifier.classes_[shares.argmax(axis=1)], predictions)
+
+
+def test_two_numbers_fit(regressor):
+    y = np.full(90, np.nan)
+    y[[np.argmax(CLASSES == 0), np.argmax(CLASSES == 1)]] = 10, 20
+    predictions = regressor.fit(X, y).predict(X)
+    assert predictions[CLASSES == 0].mean() <= 15 <= predictions[CLASSES == 1].mean()
+    assert np.abs(predictions - 15).max() < 30
+
+
+def test_badly_scaled_columns_and_targets_do_no_harm(regressor):
+    odd, y = np.column_stack([X * [1e200, 1e-200], np.full(90, 0.1)]), X[:, 0] - X[:, 1]
+    regressor.fit(odd, np.where(HIDDEN, np.nan, 1e9 + 1e-3 * y))
+    assert np.mean((1e3 * (regressor.predict(odd) - 1e9) - y) ** 2) < 0.1 * y.var()
+
+
+def test_searches_and_pipelines_take_frames_with_unlabeled_rows(classifier):
+    frame = pd.DataFrame(X, columns=["u", "v"], index=np.arange(90)[::-1])
+    y = pd.Series(np.array(["a", "b", "c"])[CLASSES], frame.index).mask(HIDDEN)
+    pipeline = make_pipeline(StandardScaler().set_output(transform="pandas"), classifier)
+    grid = {f"{pipeline.steps[-1][0]}__random_state": [0, 1]}
+    folds = LabeledKFold(2, task="classification")
+    search = GridSearchCV(pipeline, grid, cv=folds, error_score="raise").fit(frame, y)
+    assert search.best_score_ > 0.9
+    assert search.best_estimator_[-1].feature_names_in_.tolist() == ["u", "v"]
+    assert set(search.predict(frame)) == {"a", "b", "c"}
+
+
+def test_other_metrics_work_with_the_splitter(regressor):
+    y, folds = np.where(HIDDEN, np.nan, X[:, 0]), LabeledKFold(3, task="regression")
+    errors = -cross_val_score(regressor, X, y, cv=folds, scoring="neg_mean_squared_error")
+    assert errors.mean() < 0.2 * X[:, 0].var()
+
+
+@pytest.mark.parametrize("model", estimators("Classifier") + estimators("Regressor"), ids=repr)
+def test_twenty_thousand_rows_take_little_memory(model):
+    rows, y = make_blobs(20_000, n_features=8, random_state=0)
+    tracemalloc.start()
+    try:
+        clone(model).fit(rows[:50], y[:50], rows[50:]).predict(rows)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 150e6  # One matrix of all pairs would take 3.2e9.

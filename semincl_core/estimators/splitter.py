@@ -1,0 +1,83 @@
+"""Cross-validation that tests on labeled rows only."""
+
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.model_selection import BaseCrossValidator
+from sklearn.utils import check_consistent_length, check_scalar
+
+from semincl_core.estimators.base import deal_folds, draw_seed
+from semincl_core.estimators.labels import read_classes, read_numbers
+from semincl_core.estimators.parameters import check_choice
+from semincl_core.numerics import Ints
+
+
+class LabeledKFold(BaseCrossValidator):
+    """Shuffled folds of the labeled rows. Every unlabeled row is in every training set.
+
+    Parameters
+    ----------
+    n_splits : int
+        With fewer labels to test on, there is one fold for each.
+    task : "classification" or "regression"
+        Classes are spread evenly over the folds, and the only label of a class always trains.
+        For regression, only NaN and None mark an unlabeled row. It has no default, since
+        whole numbers could be either.
+    minus_one : "auto", "unlabeled" or "class"
+        As in the classifiers.
+    random_state : int, RandomState or None
+
+    >>> y = ["a", "b", None, "a", "b"]
+    >>> folds = LabeledKFold(2, task="classification")
+    >>> [2 in train for train, test in folds.split(np.zeros((5, 1)), y)]
+    [True, True]
+    """
+
+    def __init__(
+        self,
+        n_splits: int = 5,
+        *,
+        task: str,
+        minus_one: str = "auto",
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.n_splits = check_scalar(n_splits, "n_splits", Integral, min_val=2)
+        check_choice("task", task, ["classification", "regression"])
+        self.task = task
+        self.minus_one = minus_one
+        self.random_state = random_state
+
+    def split(
+        self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Iterator[tuple[Ints, Ints]]:
+        """Yield the training rows and the test rows of each fold. `groups` is ignored."""
+        check_consistent_length(X, y)
+        n_rows, rows, strata = self._testable(y)
+        for fold in deal_folds(strata, self.n_splits, draw_seed(self.random_state)):
+            yield np.delete(np.arange(n_rows), rows[fold]), np.sort(rows[fold])
+
+    def get_n_splits(
+        self,
+        X: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> int:
+        return self.n_splits if y is None else min(self.n_splits, len(self._testable(y)[1]))
+
+    def _testable(self, y: ArrayLike | None) -> tuple[int, Ints, Ints]:
+        """The number of rows, those that may be tested on, and their strata."""
+        if self.task == "regression":
+            labeled, _ = read_numbers(y)
+            strata = np.zeros(labeled.sum(), dtype=np.intp)
+        else:
+            labeled, labels = read_classes(y, self.minus_one)
+            strata = np.unique(labels, return_inverse=True)[1]
+        spare = np.bincount(strata)[strata] > 1
+        if not spare.any():
+            raise ValueError(
+                f"None of the {len(strata)} labels in y can be held out: that takes two labels of "
+                "one class, or two numbers with task='regression'."
+            )
+        return len(labeled), np.flatnonzero(labeled)[spare], strata[spare]

@@ -1,0 +1,12 @@
+"""The automatic learner's mathematics.
+
+Every candidate is the kernel form of an ELM on a view of the inputs, one unit to a labeled row.
+
+    views       maps of the inputs that need no labels, the neighbour graph's among them
+    relevance   scales and directions learned from labels
+    clusters    views in which unlabeled rows place the class boundaries
+    kernels     the hidden units on a view, and their ridge fit
+    candidates  the list of what is tried
+    members     one candidate's fit, and its outputs on held-out labels
+    stacking    the weighted mean of the members
+"""

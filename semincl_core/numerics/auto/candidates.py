@@ -1,0 +1,171 @@
+"""What the automatic learner tries. No setting here depends on a particular data set."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.auto.clusters import Mixtures, SelfTraining
+from semincl_core.numerics.auto.kernels import (
+    Kernel,
+    Profile,
+    additive,
+    boxy,
+    gaussian,
+    linear,
+    matern,
+)
+from semincl_core.numerics.auto.relevance import (
+    correlation_scales,
+    gradient_directions,
+    likelihood_scales,
+)
+from semincl_core.numerics.auto.views import GraphModes, Linear, Ranks, View, principal_axes
+from semincl_core.numerics.bases import Networks, draw_networks
+from semincl_core.numerics.objective import Moments, Objective, Penalties
+from semincl_core.numerics.tuning import tune_networks
+
+Learner = Callable[[Ints], list[Kernel]]
+_WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
+_AXES, _MIXTURE_AXES, _MOST_COMPONENTS = 50, 20, 40
+# λ1 < 1, λ2 ≤ 0 and α > 0 always give a minimum.
+_SEMINCL = Penalties(lambda1=0.9, lambda2=-0.01, alpha=1e-3)
+
+
+class Candidate(NamedTuple):
+    """Its kernels are alternatives, to be averaged by how well they explain the labels.
+
+    Where they are learned from labels, `kernels` is a function of the labeled rows it may see.
+    """
+
+    name: str
+    kernels: list[Kernel] | Learner
+    semi_supervised: bool = False
+    trust: float = 0.0  # its relative weight when there are too few labels to validate
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """A SemiNCL ensemble's outputs as a view."""
+
+    networks: Networks
+    weights: Floats
+
+    def __call__(self, rows: Floats) -> Floats:
+        return self.networks.hidden(rows) @ self.weights / len(self.networks.sizes)
+
+
+def list_candidates(rows: Floats, y: Floats, classes: Ints | None, seed: int) -> list[Candidate]:
+    """`rows` are standardized, and the first `len(y)` have labels. Regression has no `classes`."""
+    rng = np.random.default_rng([seed, 5])
+    plain = Linear.of(np.asarray, rows)
+    ranks, blend = (Linear.of(Ranks.of(rows, share), rows) for share in (0.0, 1.0))
+    variances, axes = principal_axes(plain(rows), _AXES, rng)
+    whitened = Linear.of(plain, rows, axes / np.sqrt(variances + 0.03))
+    rotated = Linear.of(plain, rows, axes)
+    plain_axes = Linear.of(plain, rows, axes[:, :_MIXTURE_AXES])
+    variances, axes = principal_axes(blend(rows), _AXES, rng)
+    principal = Linear.of(blend, rows, axes * np.sqrt(variances))
+    graph = GraphModes.of(blend, rows, rng)
+    # Mean city-block distances are about √d times the Euclidean ones.
+    root = np.sqrt(rows.shape[1])
+
+    def by_correlation(seen: Ints) -> list[Kernel]:
+        scales = correlation_scales(blend(rows[seen]), y[seen], 1)
+        return _widths(blend, matern, (0.7, 2.5), scales)
+
+    def boxy_by_correlation(seen: Ints) -> list[Kernel]:
+        scales = correlation_scales(Z := blend(rows[seen]), y[seen], 2)
+        return _widths(blend, boxy, (0.7, 5), scales / (Z.std(axis=0) @ scales or 1.0))
+
+    def by_likelihood(view: View, *profiles: Profile) -> Learner:
+        def learn(seen: Ints) -> list[Kernel]:
+            scales = likelihood_scales(view(rows[seen]), y[seen])
+            return [
+                Kernel(view, each, scales * (1.5 if each is gaussian else 1)) for each in profiles
+            ]
+
+        return learn
+
+    def by_gradients(seen: Ints) -> list[Kernel]:
+        view = Linear.of(rotated, rows, gradient_directions(rotated(rows[seen]), y[seen]))
+        return _widths(view, matern, (0.5, 1.5, 4))
+
+    found = [
+        Candidate("linear", [Kernel(plain, linear)]),
+        Candidate("linear in ranks", [Kernel(ranks, linear)]),
+        Candidate("additive", [Kernel(ranks, additive)]),
+        Candidate("boxy", _widths(ranks, boxy, root * np.array([0.4, 1.2, 4]))),
+        Candidate("Gaussian", _widths(plain, gaussian)),
+        Candidate("Matérn", _widths(blend, matern), trust=1),
+        Candidate("whitened", _widths(whitened, matern)),
+        Candidate("principal axes", _widths(principal, matern)),
+        Candidate("scaled by correlation", by_correlation),
+        Candidate("boxy, scaled by correlation", boxy_by_correlation),
+        Candidate("scaled by likelihood", by_likelihood(plain, matern, gaussian)),
+        Candidate("ranks, scaled by likelihood", by_likelihood(blend, matern)),
+        Candidate("graph", [_smooth_on(graph, slack) for slack in (1e-3, 0.02, 0.1)], True, 2),
+        # This one is nearly silent unless the graph falls into parts, and then it should decide.
+        Candidate("graph islands", [_smooth_on(graph, 1e-5)], True, 12),
+        Candidate("SemiNCL", _semincl(rows, y, seed), True),
+    ]
+    if classes is None:
+        return [*found, Candidate("learned directions", by_gradients)]
+    blend_axes = Linear.of(blend, rows, axes[:, :_MIXTURE_AXES])
+    return [*found, *_for_classes(blend, blend_axes, plain_axes, rows, classes, rng)]
+
+
+def _for_classes(
+    blend: View,
+    blend_axes: View,
+    plain_axes: View,
+    rows: Floats,
+    classes: Ints,
+    rng: np.random.Generator,
+) -> list[Candidate]:
+    plain, ranked = Mixtures(plain_axes, rows), Mixtures(blend_axes, rows)
+
+    def given_classes(learn: Callable[[Ints, Floats], View]) -> Learner:
+        return lambda seen: [
+            Kernel(learn(seen, 1.0 * (classes[seen, None] == np.unique(classes[seen]))), linear)
+        ]
+
+    most = min(_MOST_COMPONENTS, max(len(rows) // 4, 1))
+    sizes = [min(each * len(np.unique(classes)), most) for each in (1, 1, 2, 2, 4, 4)]
+    free, owner = plain.free(sizes, rng), np.repeat(np.arange(len(sizes)), sizes)
+    # Each mixture alone, then all of them together.
+    choices = [*(owner == each for each in range(len(sizes))), owner >= 0]
+    one_shape = partial(ranked.seeded, one_shape=True)
+    return [
+        Candidate("clusters", [Kernel(free, linear, 1.0 * kept) for kept in choices], True),
+        Candidate("class clusters", given_classes(plain.seeded), True),
+        Candidate("class clusters in ranks", given_classes(ranked.seeded), True),
+        Candidate("class clusters of one shape", given_classes(one_shape), True, 1),
+        Candidate("self-training", given_classes(SelfTraining(blend, rows, rng).fit), True, 1),
+    ]
+
+
+def _smooth_on(graph: GraphModes, slack: float) -> Kernel:
+    """Scaling a mode by 1 / (λ + ε) turns the ridge into the graph term fᵀ(Lap + εI)²f."""
+    return Kernel(graph, linear, slack / (graph.roughness + slack))
+
+
+def _semincl(rows: Floats, y: Floats, seed: int) -> Learner:
+    drawn = draw_networks(rows[: len(y)], rows[len(y) :], 10, (7, 7), seed)
+
+    def learn(seen: Ints) -> list[Kernel]:
+        networks = tune_networks(drawn, rows[seen], y[seen])
+        labeled = Moments.of(networks.hidden(rows[seen]), y[seen])
+        objective = Objective(drawn.sizes, labeled, networks.mean_gram(rows[len(y) :]))
+        return [Kernel(Ensemble(networks, objective.solve(_SEMINCL).weights), linear)]
+
+    return learn
+
+
+def _widths(
+    view: View, profile: Profile, widths: Iterable[float] = _WIDTHS, scales: Floats | float = 1.0
+) -> list[Kernel]:
+    return [Kernel(view, profile, scales / width) for width in widths]

@@ -1,0 +1,131 @@
+"""Kernel units on a view, and the ridge fit of their output weights for every α at once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.spatial.distance import cdist
+
+from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.auto.views import TINY, View, squared_distances
+from semincl_core.numerics.bases import BLOCK_ROWS
+
+Profile = Callable[[Floats, Floats], Floats]
+RIDGES = np.logspace(-6, 1.5, 16)  # Nα, for a kernel of unit variance
+# A kernel that hardly tells the rows apart is not blown up to unit variance, so it stays quiet.
+_LEAST_VARIANCE = 1e-6
+
+
+def linear(A: Floats, B: Floats) -> Floats:
+    return A @ B.T
+
+
+def gaussian(A: Floats, B: Floats) -> Floats:
+    return np.exp(-np.minimum(squared_distances(A, B) / 2, 100))
+
+
+def matern(A: Floats, B: Floats) -> Floats:
+    """Of order 3/2: rougher than a Gaussian, and less sensitive to its width."""
+    r = np.minimum(np.sqrt(3 * squared_distances(A, B)), 100)
+    return (1 + r) * np.exp(-r)
+
+
+def boxy(A: Floats, B: Floats) -> Floats:
+    """The limit of many random trees: it favours steps along the axes."""
+    return np.exp(-np.minimum(cdist(A, B, "cityblock"), 100))
+
+
+def additive(A: Floats, B: Floats) -> Floats:
+    """A sum of broken lines, one for each column."""
+    return np.abs(A).sum(axis=1)[:, None] + np.abs(B).sum(axis=1) - cdist(A, B, "cityblock")
+
+
+@dataclass(frozen=True)
+class Kernel:
+    view: View
+    profile: Profile
+    scales: Floats | float = 1.0  # one over the width, for all columns of the view or for each
+
+
+class Term(NamedTuple):
+    """f(x) = profile(view(x) · scales, centres) @ weights + bias."""
+
+    kernel: Kernel
+    centres: Floats
+    weights: Floats
+    bias: Floats
+
+
+def outputs(terms: Iterable[Term], rows: Floats) -> Floats:
+    """The sum of the terms, (n, C). A view that several share is computed once."""
+    seen: dict[int, Floats] = {}
+    total = np.zeros((len(rows), 1))
+    for kernel, centres, weights, bias in terms:
+        if id(kernel.view) not in seen:
+            seen[id(kernel.view)] = kernel.view(rows)
+        Z = seen[id(kernel.view)] * kernel.scales
+        total = total + kernel.profile(Z, centres) @ weights + bias
+    return total
+
+
+class RidgePath:
+    """Fits of y (N, C) at each of `RIDGES`, with units on the first `n_centres` rows.
+
+    `held_out` (n_ridges, n_validated, C) has exact leave-one-out outputs at the `validated` rows.
+    `surprise` (n_ridges,) is a negative log-likelihood up to a constant; less is better.
+    """
+
+    def __init__(
+        self, kernel: Kernel, rows: Floats, y: Floats, n_centres: int, validated: Ints
+    ) -> None:
+        self.kernel = kernel
+        self._centres = kernel.view(rows[:n_centres]) * kernel.scales
+        K = kernel.profile(self._centres, self._centres)
+        self._variance = max(float(K.diagonal().mean() - K.mean()), _LEAST_VARIANCE)
+        # The constant added to every unit carries the bias.
+        values, vectors = eigh(K / self._variance + 1, driver="evd", check_finite=False)
+        kept = values > TINY * values[-1]
+        values, vectors = values[kept], vectors[:, kept]
+        # Units times `_basis` are features F with FᵀF = diag(values) and the kernel's norm.
+        self._basis = vectors / np.sqrt(values)
+        if len(rows) <= n_centres:
+            F = vectors * np.sqrt(values)
+            cross, F = F.T @ y, F[validated]
+        else:
+            values, cross = self._take_in(rows, y)
+            F = self._features(rows[validated])
+
+        inverse = 1 / (values + RIDGES[:, None])
+        self._weights = inverse[:, :, None] * cross
+        free = np.maximum(1 - inverse @ (F**2).T, TINY)  # 1 − leverage
+        misses = (F @ self._weights - y[validated]) / free[:, :, None]
+        self.held_out = y[validated] + misses
+
+        unexplained = np.maximum(np.sum(y**2) - inverse @ np.sum(cross**2, axis=1), TINY)
+        evidence = np.log(unexplained) + np.log1p(values / RIDGES[:, None]).sum(axis=1) / len(y)
+        # The marginal likelihood is steady on few rows; leave-one-out survives a wrong kernel.
+        errors = np.log(np.mean(misses**2, axis=(1, 2)) + TINY)
+        self.surprise = len(validated) * (evidence + errors) / 4
+
+    def term(self, shares: Floats) -> Term:
+        """The fits at all ridges, weighted by `shares`."""
+        weights = self._basis @ np.tensordot(shares, self._weights, 1)
+        return Term(self.kernel, self._centres, weights / self._variance, weights.sum(axis=0))
+
+    def _features(self, rows: Floats) -> Floats:
+        K = self.kernel.profile(self.kernel.view(rows) * self.kernel.scales, self._centres)
+        return (K / self._variance + 1) @ self._basis
+
+    def _take_in(self, rows: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Stream more rows than there are centres, and turn the basis to fit their Gram matrix."""
+        rank = self._basis.shape[1]
+        gram, cross = np.zeros((rank, rank)), np.zeros((rank, y.shape[1]))
+        for at in range(0, len(rows), BLOCK_ROWS):
+            F = self._features(rows[at : at + BLOCK_ROWS])
+            gram += F.T @ F
+            cross += F.T @ y[at : at + BLOCK_ROWS]
+        values, rotation = eigh(gram, driver="evd", check_finite=False)
+        self._basis = self._basis @ rotation
+        return np.maximum(values, 0), rotation.T @ cross

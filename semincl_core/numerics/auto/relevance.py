@@ -1,0 +1,79 @@
+"""Which columns and directions matter, learned from labeled rows Z (N, d) with targets y (N, C)."""
+
+import numpy as np
+from scipy.linalg import eigh, lapack
+from scipy.optimize import minimize
+
+from semincl_core.numerics import Floats
+from semincl_core.numerics.auto.views import TINY, radius, squared_distances
+
+_EVALUATIONS = 25
+# Gaussian priors on the logarithms of each column's own scale, the shared scale and the noise.
+_PRIOR_MEANS, _PRIOR_DEVIATIONS = (0.0, -0.7, -2.5), (1.0, 1.5, 3.0)
+_BOUNDS = [(-6, 5), (-6, 5), (-13, 4)]
+
+
+def correlation_scales(Z: Floats, y: Floats, power: float) -> Floats:
+    """Each column's correlation with the targets to a power, scaled to give Z a radius of one."""
+    Z = Z - Z.mean(axis=0)
+    shared = np.sum((Z.T @ y) ** 2, axis=1) / (np.sum(Z**2, axis=0) + TINY)
+    scales = (shared / (shared.mean() + TINY) + 0.02) ** (power / 2)
+    return scales / radius(Z * scales)
+
+
+def likelihood_scales(Z: Floats, y: Floats) -> Floats:
+    """The most probable scale of each column under a Matérn kernel."""
+    counts = [Z.shape[1], 1, 1]
+    means, deviations = np.repeat(_PRIOR_MEANS, counts), np.repeat(_PRIOR_DEVIATIONS, counts)
+
+    def cost(logs: Floats) -> tuple[float, Floats]:
+        value, to_scales, to_ridge = surprise(Z * np.exp(logs[:-2] + logs[-2]), y, np.exp(logs[-1]))
+        offsets = (logs - means) / deviations
+        gradient = np.append(to_scales, [to_scales.sum(), to_ridge]) + offsets / deviations
+        return value + offsets @ offsets / 2, gradient
+
+    bounds, options = np.repeat(_BOUNDS, counts, axis=0), {"maxfun": _EVALUATIONS, "ftol": 1e-4}
+    logs = minimize(cost, means, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+    return np.exp(logs[:-2] + logs[-2])
+
+
+def surprise(Z: Floats, y: Floats, ridge: float) -> tuple[float, Floats, float]:
+    """The negative log marginal likelihood of y, with the signal's variance profiled out.
+
+    Also its gradients for the logarithms of the columns' scales and of the ridge.
+    """
+    inverse, decay, half_log_determinant = _inverse_kernel(Z, ridge)
+    dual = inverse @ y
+    misfit = np.vdot(dual, y) + TINY
+    # The columns of y are neither independent nor copies, so they count as √C.
+    count = np.sqrt(y.shape[1])
+    to_kernel = count / 2 * (inverse - len(y) / misfit * dual @ dual.T)
+    pull = to_kernel * decay
+    to_scales = 6 * (np.sum(Z * (pull @ Z), axis=0) - pull.sum(axis=1) @ Z**2)
+    value = count * (len(y) / 2 * np.log(misfit) + half_log_determinant)
+    return value, to_scales, ridge * np.trace(to_kernel)
+
+
+def gradient_directions(Z: Floats, y: Floats) -> Floats:
+    """A matrix (d, d) that stretches the directions in which a fit to y is steep."""
+    matrix = np.eye(Z.shape[1])
+    for _ in range(3):
+        A = Z @ matrix
+        A /= 1.5 * radius(A)
+        inverse, decay, _ = _inverse_kernel(A, 0.02)
+        steepness = np.zeros_like(matrix)
+        for dual in (inverse @ y).T:
+            gradients = ((decay * dual) @ A - (decay @ dual)[:, None] * A) @ matrix.T
+            steepness += gradients.T @ gradients
+        values, vectors = eigh(steepness)
+        matrix = vectors * (np.maximum(values, 0) / (values.mean() + TINY) + 1e-3) ** 0.3
+    return matrix
+
+
+def _inverse_kernel(Z: Floats, ridge: float) -> tuple[Floats, Floats, float]:
+    """(K + 1 + ridge · I)⁻¹ for the Matérn kernel K = (1 + r)e⁻ʳ, then e⁻ʳ and ½ log det."""
+    r = np.sqrt(3 * squared_distances(Z, Z))
+    decay = np.exp(-np.minimum(r, 100))
+    factor, _ = lapack.dpotrf((1 + r) * decay + 1 + ridge * np.eye(len(Z)), lower=True)
+    lower, _ = lapack.dpotri(factor, lower=True)
+    return lower + np.tril(lower, -1).T, decay, float(np.log(factor.diagonal()).sum())

@@ -1,0 +1,116 @@
+"""The weighted mean of the candidates, with weights from their errors on held-out labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import nnls
+
+from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.auto.candidates import Candidate
+from semincl_core.numerics.auto.kernels import Term
+from semincl_core.numerics.auto.members import (
+    Member,
+    average_kernels,
+    fit_member,
+    fit_unvalidated,
+    weighted,
+)
+from semincl_core.numerics.auto.views import TINY
+
+_PULL = 50.0  # toward equal weights, in labeled rows' worth of error
+_WEIGHT_FOLDS = 10
+_VALIDATED_ROWS, _TRIAL_ROWS = 2000, 5000
+_LEADERS, _MOST_CENTRES = 3, 1000
+
+
+class Gain(NamedTuple):
+    """The share of the supervised candidates' held-out error that the others remove."""
+
+    share: float
+    standard_error: float
+
+
+@dataclass(frozen=True)
+class Stack:
+    candidates: list[Candidate]
+    members: list[Member]
+    weights: Floats  # (K,), summing to one
+    validated: Ints  # the labeled rows that `misses` are of; none if there were too few
+    misses: Floats  # (n_validated, C, K), held-out outputs less their targets
+
+    @property
+    def semi_supervised(self) -> Floats:
+        return np.array([candidate.semi_supervised for candidate in self.candidates])
+
+    def terms(self) -> list[Term]:
+        used = [(m, w) for m, w in zip(self.members, self.weights, strict=True) if w > 0]
+        return [term for member, weight in used for term in weighted(member.terms, weight)]
+
+    def gain(self) -> Gain:
+        full, supervised = (
+            np.mean(held_out_misses(misses) ** 2, axis=1)
+            for misses in (self.misses, self.misses[..., self.semi_supervised == 0])
+        )
+        shares = (supervised - full) / (supervised.mean() + TINY)
+        return Gain(float(shares.mean()), float(shares.std(ddof=1) / np.sqrt(len(shares))))
+
+
+def validated_stack(
+    candidates: list[Candidate], rows: Floats, y: Floats, folds: Sequence[Ints]
+) -> Stack:
+    members = [fit_member(candidate, rows, y, folds) for candidate in candidates]
+    return _weigh(candidates, members, np.arange(len(y)), y)
+
+
+def unvalidated_stack(candidates: list[Candidate], rows: Floats, y: Floats) -> Stack:
+    """With too few labels to choose by, each candidate gets the weight it is trusted with."""
+    candidates = [candidate for candidate in candidates if candidate.trust > 0]
+    members = [fit_unvalidated(candidate, rows, y) for candidate in candidates]
+    weights = np.array([candidate.trust for candidate in candidates])
+    misses = np.empty((0, y.shape[1], len(members)))
+    return Stack(candidates, members, weights / weights.sum(), np.arange(0), misses)
+
+
+def refitted_stack(first: Stack, rows: Floats, y: Floats, n_seen: int) -> Stack:
+    """Refit each member's best kernel, chosen on the first `n_seen` labeled rows, to more of them.
+
+    All are tried small, and the leaders then get every row and more units.
+    """
+    validated = np.arange(n_seen, len(y))[:_VALIDATED_ROWS]
+
+    def refit(member: Member, n_rows: int, n_centres: int) -> Member:
+        kernels = [member.terms[0].kernel]
+        return average_kernels(kernels, rows[:n_rows], y[:n_rows], n_centres, validated)
+
+    members = [refit(member, _TRIAL_ROWS, n_seen) for member in first.members]
+    weights = _weigh(first.candidates, members, validated, y).weights
+    for k in np.argsort(-weights)[: min(_LEADERS, np.count_nonzero(weights))]:
+        members[k] = refit(members[k], len(y), _MOST_CENTRES)
+    return _weigh(first.candidates, members, validated, y)
+
+
+def stack_weights(misses: Floats) -> Floats:
+    """Minimize ‖misses · w‖² + pull · ‖w − 1/K‖² over weights w ≥ 0 that sum to one."""
+    _, C, K = misses.shape
+    R = misses.reshape(-1, K)
+    pull = np.sqrt(_PULL * np.sqrt(C) * np.mean(R**2, axis=0).min() + TINY)
+    # Where Σw = 1 the cost is ‖Aw‖². Fitting Σw ≈ 1 as well only rescales the best such w.
+    A = np.vstack([R, pull * (np.eye(K) - 1 / K)]) / (pull + np.linalg.norm(R, axis=0).min())
+    weights, _ = nnls(np.vstack([A, np.ones(K)]), np.append(np.zeros(len(A)), 1), maxiter=100 * K)
+    return weights / weights.sum()
+
+
+def held_out_misses(misses: Floats) -> Floats:
+    """The stack's own misses (n, C), each by weights that were chosen without that row."""
+    stacked = np.empty(misses.shape[:2])
+    for fold in range(min(_WEIGHT_FOLDS, len(misses))):
+        rows = slice(fold, None, _WEIGHT_FOLDS)
+        stacked[rows] = misses[rows] @ stack_weights(np.delete(misses, rows, axis=0))
+    return stacked
+
+
+def _weigh(candidates: list[Candidate], members: list[Member], validated: Ints, y: Floats) -> Stack:
+    misses = np.stack([member.held_out - y[validated] for member in members], axis=-1)
+    return Stack(candidates, members, stack_weights(misses), validated, misses)
