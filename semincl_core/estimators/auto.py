@@ -15,25 +15,26 @@ from semincl_core.estimators.base import (
     SemiSupervisedRegressor,
     Training,
     draw_seed,
+    one_thread,
 )
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.auto import stacking
 from semincl_core.numerics.auto.candidates import list_candidates
 from semincl_core.numerics.auto.kernels import outputs
+from semincl_core.numerics.auto.views import Standardizer
 from semincl_core.numerics.bases import BLOCK_ROWS, sample_rows
 from semincl_core.numerics.elm_layers import MAX_GRAPH_ROWS
 from semincl_core.numerics.elm_selection import can_validate
-from semincl_core.numerics.scaling import Scaling
 
 # Past the first number of labels, candidates compete on the second and the leaders are refitted.
 _MOST_LABELS, _SAMPLED_LABELS = 400, 300
-_FAR = 1e50
 
 
 class _AutoSSL(SemiSupervised):
     def __init__(self, *, random_state: int | np.random.RandomState | None = None) -> None:
         self.random_state = random_state
 
+    @one_thread()
     def fit(self, X: ArrayLike, y: ArrayLike, X_unlabeled: ArrayLike | None = None) -> Self:
         """Fit on labeled and unlabeled rows.
 
@@ -55,9 +56,9 @@ class _AutoSSL(SemiSupervised):
         # Labeled rows outside the sample still show the shape of the inputs.
         room = MAX_GRAPH_ROWS - len(first.X)
         others = [sample_rows(training.X_unlabeled, room, rng), training.X[len(first.X) :]]
-        self._scaling = Scaling.of(np.vstack([training.X, others[0]]))
-        labeled = self._scaling.apply(training.X)
-        rows = self._scaling.apply(np.vstack([first.X, *others])[:MAX_GRAPH_ROWS])
+        self._standardize = Standardizer.of(np.vstack([training.X, others[0]]))
+        labeled = self._standardize(training.X)
+        rows = self._standardize(np.vstack([first.X, *others])[:MAX_GRAPH_ROWS])
 
         candidates = list_candidates(
             rows, first.y, first.strata if is_classifier(self) else None, seed
@@ -93,10 +94,10 @@ class _AutoSSL(SemiSupervised):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "terms_")
 
+    @one_thread()
     def _outputs(self, X: Floats) -> Floats:
         blocks = (X[at : at + BLOCK_ROWS] for at in range(0, len(X), BLOCK_ROWS))
-        standardized = (np.clip(self._scaling.apply(block), -_FAR, _FAR) for block in blocks)
-        return np.vstack([outputs(self.terms_, rows) for rows in standardized])
+        return np.vstack([outputs(self.terms_, self._standardize(block)) for block in blocks])
 
     def _report(self, stack: stacking.Stack, training: Training) -> None:
         self.n_unlabeled_ = len(training.X_unlabeled)

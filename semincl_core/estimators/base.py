@@ -4,8 +4,10 @@ A method works on standardized targets (N, C) and supplies `_outputs`. The two c
 turn that into a regressor or a classifier.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -17,6 +19,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
 from semincl_core.estimators.labels import Mask, is_minus_one, read_classes, read_numbers
 from semincl_core.numerics import Floats, Ints
@@ -50,6 +53,16 @@ def deal_folds(strata: Ints, n_folds: int, seed: int) -> list[Ints]:
     shuffled = np.random.default_rng([seed, 2]).permutation(len(strata))
     dealt = shuffled[np.argsort(strata[shuffled], kind="stable")]
     return [dealt[fold::n_folds] for fold in range(min(n_folds, len(dealt)))]
+
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """On many small matrices BLAS threads only wait for each other, fiftyfold on a busy machine."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 def draw_seed(random_state: int | np.random.RandomState | None) -> int:

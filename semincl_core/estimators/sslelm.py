@@ -15,6 +15,7 @@ from semincl_core.estimators.base import (
     SemiSupervisedClassifier,
     SemiSupervisedRegressor,
     draw_seed,
+    one_thread,
 )
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
 from semincl_core.numerics import Floats
@@ -55,6 +56,7 @@ class _SSLELM(SemiSupervised):
         self.n_neighbors = n_neighbors
         self.random_state = random_state
 
+    @one_thread()
     def fit(
         self,
         X: ArrayLike,

@@ -59,3 +59,10 @@ def test_labels_beyond_the_sample_are_used(monkeypatch):
     few, many = (AutoSSLRegressor(random_state=0).fit(X[:n], y[:n]) for n in (60, 500))
     assert 1 - many.score(X[500:], y[500:]) < 0.2 * (1 - few.score(X[500:], y[500:]))
     assert many.summary().endswith("There were no unlabeled rows.")
+
+
+def test_one_wild_row_does_not_flatten_the_others():
+    X, y = make_friedman1(300, 5, random_state=0)
+    X[-1] = 1e12
+    model = AutoSSLRegressor(random_state=0).fit(X[:60], y[:60], X[60:])
+    assert model.score(X[60:-1], y[60:-1]) > 0.9

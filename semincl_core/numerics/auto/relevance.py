@@ -72,6 +72,7 @@ def gradient_directions(Z: Floats, y: Floats) -> Floats:
 
 def _inverse_kernel(Z: Floats, ridge: float) -> tuple[Floats, Floats, float]:
     """(K + 1 + ridge · I)⁻¹ for the Matérn kernel K = (1 + r)e⁻ʳ, then e⁻ʳ and ½ log det."""
+    Z = Z - Z.mean(axis=0)  # Far from the origin, rounding would swamp the distances.
     r = np.sqrt(3 * squared_distances(Z, Z))
     decay = np.exp(-np.minimum(r, 100))
     factor, _ = lapack.dpotrf((1 + r) * decay + 1 + ridge * np.eye(len(Z)), lower=True)

@@ -1,4 +1,4 @@
-"""Maps of standardized inputs (n, d) to other coordinates, learned without labels."""
+"""Maps of inputs (n, d) to other coordinates, learned without labels."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,11 +9,33 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import laplacian
 
 from semincl_core.numerics import Floats
+from semincl_core.numerics.scaling import Scaling
 
 View = Callable[[Floats], Floats]
 TINY = 1e-12
 _NEIGHBOURS = 8
 _MODES = 150
+_FENCE, _FEWEST_TO_FENCE = 10, 20
+_FAR = 1e50
+
+
+@dataclass(frozen=True)
+class Standardizer:
+    """Standardizes raw inputs. A wild value is first held back, lest it flatten its column."""
+
+    lowest: Floats
+    highest: Floats
+    scaling: Scaling
+
+    @classmethod
+    def of(cls, X: Floats) -> "Standardizer":
+        low = np.quantile(X, 0.005, axis=0, method="higher")
+        high = np.quantile(X, 0.995, axis=0, method="lower")
+        reach = np.where((low < high) & (len(X) >= _FEWEST_TO_FENCE), _FENCE * (high - low), np.inf)
+        return cls(low - reach, high + reach, Scaling.of(np.clip(X, low - reach, high + reach)))
+
+    def __call__(self, X: Floats) -> Floats:
+        return np.clip(self.scaling.apply(np.clip(X, self.lowest, self.highest)), -_FAR, _FAR)
 
 
 @dataclass(frozen=True)
