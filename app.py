@@ -11,6 +11,9 @@ PAGES = {
     "sinc": "Sinc",
     "eight-gaussians": "Eight Gaussians",
     "hessian-bound": "Hessian bound",
+    "ssl-elm": "SSL-ELM",
+    "lessons": "Lessons",
+    "sweep": "Sweep",
 }
 
 

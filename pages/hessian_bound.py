@@ -1,6 +1,7 @@
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import solvers, stability
 from semincl_core.figures.fit import descent_chart
+from semincl_core.ui import toolbar
 from semincl_core.ui.controls import semincl_controls
 from semincl_core.ui.page import Page
 from semincl_core.ui.plane import stability_map
@@ -17,6 +18,9 @@ with controls:
 with results:
     page.panel(verdict)
     stability_map(page)
+    with toolbar.toolbar():
+        toolbar.share(page)
+        toolbar.animate(page, stability.stability_map)
     page.charts(
         solvers.objective_history,
         solvers.gradient_history,

@@ -2,6 +2,7 @@ from semincl_core.experiments.settings import Settings
 from semincl_core.figures import diversity
 from semincl_core.figures.fit import fit_chart
 from semincl_core.figures.unlabeled import error_against_unlabeled
+from semincl_core.ui import toolbar
 from semincl_core.ui.controls import semincl_controls
 from semincl_core.ui.page import Page
 from semincl_core.ui.verdict import objective, verdict
@@ -12,11 +13,16 @@ controls, results = page.columns(
 )
 
 with controls:
-    semincl_controls(page)
+    semincl_controls(page, "member")
 
 with results:
     page.panel(verdict)
-    page.chart(fit_chart, main=True, height=440)
+    page.chart(fit_chart, main=True, height=480, on_pointer=toolbar.pen(page, "sinc_drawing"))
+    with toolbar.toolbar():
+        toolbar.drawing_tools(page, "sinc_drawing", page.settings.demo.tools)
+        toolbar.pin(page)
+        toolbar.share(page)
+        toolbar.animate(page, fit_chart)
     page.panel(objective)
     page.charts(
         diversity.decomposition_along_x,

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 COMMANDS = {
+    "sweep": "vary one or two parameters over many seeds",
     "reproduce": "regenerate the paper's figures and tables",
 }
 

@@ -13,7 +13,7 @@ from semincl_core.data import Dataset
 from semincl_core.numerics import Floats
 
 MAX_POINTS = 400
-LABELED, PLUS, MINUS, UNLABELED, ERASE, GAP = "LPMUEG"
+LABELED, PLUS, MINUS, UNLABELED, ERASE, GAP, MUST_LINK, CANNOT_LINK = "LPMUEGSD"
 _NUMBER = r"-?[0-9]{1,2}(?:\.[0-9]{1,3})?"
 _STROKE = re.compile(rf"[A-Z]{_NUMBER}x{_NUMBER}(?:~{_NUMBER}x{_NUMBER})*")
 
@@ -37,12 +37,16 @@ def parse_drawing(text: str, tools: str) -> list[Stroke]:
 
 def add_point(text: str, tool: str, x: float, y: float, new_stroke: bool) -> str:
     """The drawing with one more point, or unchanged if it is full."""
-    if text.count("x") >= MAX_POINTS:
+    if is_full(text):
         return text
     point = "{:.2f}x{:.2f}".format(*np.clip([x, y], -99, 99))
     if new_stroke or not text.rpartition("_")[2].startswith(tool):
         return f"{text}_{tool}{point}".lstrip("_")
     return f"{text}~{point}"
+
+
+def is_full(text: str) -> bool:
+    return text.count("x") >= MAX_POINTS
 
 
 def undo(text: str) -> str:

@@ -13,6 +13,7 @@ from semincl_core.experiments.settings import FitSettings
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.iterative import SOLVERS, History, RowProblem, iterate, member_updates
 from semincl_core.numerics.objective import Objective, Penalties
+from semincl_core.numerics.quadratic import Path
 
 UNLABELED_COUNTS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 MEMBER_COUNTS = (2, 3, 5, 8, 12, 18, 25, 35, 50, 70, 100)
@@ -38,8 +39,7 @@ def totals_along(settings: FitSettings, name: str, values: tuple[float, ...]) ->
 def _totals(
     bench: Bench, objective: Objective, penalties: Penalties, name: str, values: tuple[float, ...]
 ) -> Totals:
-    path = objective.lambda1_path if name == "lambda1" else objective.lambda2_path
-    weights = path(penalties, np.array(values))
+    weights = objective.path(penalties, name, values).weights
     # The objective on test rows has the same terms, so no prediction needs to be formed.
     sizes = bench.networks.sizes[: objective.n_members]
     on_test = Objective(sizes, bench.test_moments, np.zeros_like(objective.A))
@@ -58,15 +58,15 @@ def _errors_against_unlabeled(
     recipe: Recipe, n_members: int, penalties: Penalties
 ) -> tuple[Floats, np.ndarray]:
     bench = fits.prepare(recipe)
-    solved = [bench.objective(n_members, B).solve(penalties) for B in _growing_grams(recipe)]
-    weights, is_minimum = map(np.array, zip(*solved, strict=True))
+    weights, is_minimum = Path.of(
+        bench.objective(n_members, B).solve(penalties) for B in _growing_grams(recipe)
+    )
     return bench.test_errors(weights, n_members), is_minimum
 
 
 @lru_cache(maxsize=2)
 def _growing_grams(recipe: Recipe) -> list[Floats]:
-    networks = fits.prepare(recipe).networks
-    return [networks.mean_gram(recipe.source.load(V).X_unlabeled) for V in UNLABELED_COUNTS]
+    return [fits.prepare(recipe).unlabeled_gram(V) for V in UNLABELED_COUNTS]
 
 
 def limits_against_members(settings: FitSettings) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Self
+from urllib.parse import urlencode
 
 
 class SettingsError(ValueError):
@@ -119,6 +120,10 @@ class Declared:
         if problems:
             raise SettingsError(problems)
         return replace(self, **self._defaults_given(values) | values)
+
+    def link(self, *omitted: str) -> str:
+        """The query of a link that restores these settings."""
+        return urlencode({k: text for k, text in self.texts().items() if text and k not in omitted})
 
     def texts(self) -> dict[str, str]:
         return {name: as_text(getattr(self, name)) for name in self.declarations()}

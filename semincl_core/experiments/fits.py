@@ -42,7 +42,7 @@ class Bench:
     """Networks on one data set. Centres come from the whole pool, so V changes only B."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.source = recipe.source
+        self.source, self.labeled_only = recipe.source, recipe.labeled_only
         self.data = data = recipe.source.load(0)
         self.target_scaling = Scaling.of(_columns(data.y))
         self.y = self.target_scaling.apply(_columns(data.y))
@@ -58,6 +58,11 @@ class Bench:
         if id(X) not in self._hidden:
             self._hidden[id(X)] = X, self.networks.hidden(X)
         return self._hidden[id(X)][1]
+
+    def unlabeled_gram(self, n_unlabeled: int) -> Floats:
+        """B. NCL sees no unlabeled rows, not even drawn ones."""
+        rows = self.source.load(n_unlabeled).X_unlabeled
+        return self.networks.mean_gram(rows[:0] if self.labeled_only else rows)
 
     def objective(self, n_members: int, B: Floats) -> Objective:
         return Objective(self.networks.sizes[:n_members], self.labeled, B)
@@ -113,8 +118,7 @@ class Fit:
 
 
 def semincl(settings: FitSettings) -> Fit:
-    objective = _objective(Recipe.of(settings), settings.n_members, settings.n_unlabeled)
-    return _fit(*objective, settings.penalties)
+    return fit(Recipe.of(settings), settings.n_members, settings.n_unlabeled, settings.penalties)
 
 
 def without_lambda2(settings: FitSettings) -> Fit:
@@ -124,8 +128,12 @@ def without_lambda2(settings: FitSettings) -> Fit:
 
 def ncl(settings: FitSettings) -> Fit:
     """NCL on labeled rows alone, centres included, with the same λ1, α and M."""
-    objective = _objective(Recipe.of(settings, labeled_only=True), settings.n_members, 0)
-    return _fit(*objective, settings.penalties._replace(lambda2=0.0))
+    recipe = Recipe.of(settings, labeled_only=True)
+    return fit(recipe, settings.n_members, 0, settings.penalties._replace(lambda2=0.0))
+
+
+def fit(recipe: Recipe, n_members: int, n_unlabeled: int, penalties: Penalties) -> Fit:
+    return _fit(*_objective(recipe, n_members, n_unlabeled), penalties)
 
 
 prepare = lru_cache(maxsize=12)(Bench)
@@ -136,7 +144,7 @@ _lambda2_limit = lru_cache(maxsize=4)(stability.lambda2_limit)
 
 @lru_cache(maxsize=12)
 def unlabeled_gram(recipe: Recipe, n_unlabeled: int) -> Floats:
-    return prepare(recipe).networks.mean_gram(recipe.source.load(n_unlabeled).X_unlabeled)
+    return prepare(recipe).unlabeled_gram(n_unlabeled)
 
 
 @lru_cache(maxsize=12)

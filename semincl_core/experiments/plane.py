@@ -37,8 +37,8 @@ def errors(
     bench: Bench, objective: Objective, alpha: float, lambda1s: Values, lambda2s: Values
 ) -> Floats:
     """(len(lambda2s), len(lambda1s)), saddle points included."""
-    paths = (objective.lambda2_path(Penalties(v, 0.0, alpha), np.array(lambda2s)) for v in lambda1s)
-    return np.column_stack([bench.test_errors(path, objective.n_members) for path in paths])
+    paths = (objective.path(Penalties(v, 0.0, alpha), "lambda2", lambda2s) for v in lambda1s)
+    return np.column_stack([bench.test_errors(path.weights, objective.n_members) for path in paths])
 
 
 @lru_cache(maxsize=4)

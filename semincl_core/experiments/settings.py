@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl
 
 from semincl_core.data.drawing import parse_drawing
 from semincl_core.experiments.demos import POOL_SIZE, GaussiansDemo, SincDemo, Source
@@ -175,7 +175,7 @@ class FitSettings(Declared):
         return GaussiansDemo(*shared, self.gaussians_drawing, self.layout)
 
     def as_pin(self) -> str:
-        return urlencode({name: self.texts()[name] for name in FitSettings.declarations()})
+        return self.link(*self.declarations().keys() - FitSettings.declarations().keys())
 
     def _defaults_given(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return (

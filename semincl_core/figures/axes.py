@@ -21,13 +21,13 @@ def lambda2_axis(settings: FitSettings) -> Axis:
 
 
 def squared_error_axis(data: Dataset) -> Axis:
-    size = _target_variance_decade(data)
+    size = variance_decade(data)
     return Axis("squared error", (size / (100 if data.has_classes else 1000), size * 100), log=True)
 
 
 def error_axis(data: Dataset) -> Axis:
-    size = _target_variance_decade(data)
-    ends = (2.0, 50.0) if data.has_classes else (size / 100, size * 10)
+    size = variance_decade(data)
+    ends = (2.0, 50.0) if data.has_classes else (size / 25, size * 5)
     return Axis(style.error_name(data.has_classes), ends, log=True)
 
 
@@ -45,5 +45,5 @@ def saddle_zone(x: Axis, limit: float) -> dict[str, object]:
     return band(start, end, "saddle" if start < end else "", style.SADDLE_SHADE)
 
 
-def _target_variance_decade(data: Dataset) -> float:
+def variance_decade(data: Dataset) -> float:
     return float(10.0 ** np.round(np.log10(np.var(data.y_test) or 1.0)))

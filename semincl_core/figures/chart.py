@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 Trace = dict[str, Any]
-CLOUD, STRIP = "cloud", "strip"
-"""A trace's `meta` for many plain dots, which the app draws as one path. A strip's y is jitter."""
+CLOUD, STRIP, WEB = "cloud", "strip", "web"
+"""A trace's `meta` for many dots or edges, drawn in the app as one path. A strip's y is jitter."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Axis:
     def spread(self, n: int) -> tuple[float, ...]:
         """Values that stand at equal distances along a linear or two-sided axis."""
         assert self.range
-        return tuple(self.value(np.linspace(*self.position(self.range), n)).tolist())
+        start, end = self.position(self.range)
+        return tuple(self.value(np.linspace(start, end, n)).tolist())
 
     def layout(self) -> dict[str, Any]:
         layout: dict[str, Any] = {
@@ -53,8 +54,8 @@ class Axis:
             "gridcolor": style.GRID,
             "zerolinecolor": style.GRID,
             "exponentformat": "power",
+            "ticklabelstandoff": 4,
             "hoverformat": ".4~g",
-            "uirevision": f"{self.title}{self.range}",
         }
         if self.range:
             ends = np.log10(self.range) if self.log else self.position(self.range)
@@ -89,7 +90,7 @@ class Axis:
 
 
 def _tick_text(value: float) -> str:
-    is_plain = value == 0 or 0.01 <= abs(value) < 1e4
+    is_plain = value == 0 or 0.002 <= abs(value) < 1e4
     return style.number(value, 4) if is_plain else style.tidy(f"{value:.0e}")
 
 
@@ -102,6 +103,7 @@ class Chart:
     y: Axis
     traces: Sequence[Trace]
     layout: dict[str, Any] = field(default_factory=dict)
+    caption: str = ""  # stands under the title of a saved figure
     unfinished: bool = False  # Asking again gives more of the result.
 
     def over(self, backdrop: "Chart") -> "Chart":
@@ -119,12 +121,12 @@ class Chart:
                 "y": 1.01,
                 "yanchor": "bottom",
                 "font": {"size": 12},
+                "uirevision": "kept",
             },
             "showlegend": True,
             "margin": {"l": 58, "r": 12, "t": 30, "b": 44},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "uirevision": "kept",
         }
         return {
             "data": [self._placed(trace) for trace in self.traces],
@@ -134,10 +136,11 @@ class Chart:
     def standalone(self) -> dict[str, Any]:
         """The spec for paper: titled, on white."""
         spec = self.spec()
+        title = self.title + (f"<br><sup>{self.caption}</sup>" if self.caption else "")
         spec["layout"] |= {
-            "title": {"text": self.title, "x": 0.01, "y": 0.98, "yanchor": "top"},
+            "title": {"text": title, "x": 0.01, "y": 0.96, "yanchor": "top"},
             "font": {"color": style.INK, "size": 14, "family": "Arial, Helvetica, sans-serif"},
-            "margin": {"l": 70, "r": 20, "t": 90, "b": 55},
+            "margin": {"l": 70, "r": 20, "t": 100, "b": 55},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
         }
@@ -182,6 +185,11 @@ def line(name: str, x: ArrayLike, y: ArrayLike, look: style.Line, **options: Any
     return _scatter(name, x, y) | {"mode": "lines", "line": look} | options
 
 
+def lines(name: str, pieces: Sequence[Floats] | Floats, look: style.Line, **options: Any) -> Trace:
+    x, y = joined(pieces)
+    return line(name, x, y, look, **options)
+
+
 def dots(name: str, x: ArrayLike, y: ArrayLike, look: dict[str, Any], **options: Any) -> Trace:
     return _scatter(name, x, y) | {"mode": "markers", "marker": look} | options
 
@@ -194,9 +202,9 @@ def area(name: str, x: ArrayLike, y: ArrayLike, colour: str, **options: Any) -> 
 def heatmap(
     name: str, x: ArrayLike, y: ArrayLike, values: Floats, scale: Axis, colours: list[Any]
 ) -> Trace:
-    """A map whose colours follow `scale`, a logarithmic or two-sided axis with a range."""
+    """A map whose colours follow `scale`, an axis with a range."""
     assert scale.range
-    ticks = np.array(scale.ticks())
+    ticks = np.array(scale.ticks() if scale.log or scale.linear_within else scale.spread(5))
     place = np.log10 if scale.log else scale.position
     z, ends = place(scale.clip(values)), place(scale.range).tolist()
     marks = {"tickvals": place(ticks).tolist(), "ticktext": [_tick_text(tick) for tick in ticks]}
@@ -207,6 +215,7 @@ def heatmap(
         "x": np.asarray(x),
         "y": np.asarray(y),
         "z": z,
+        "hoverongaps": False,
         "zmin": ends[0],
         "zmax": ends[1],
         "customdata": values,
@@ -224,9 +233,11 @@ def band(start: float, end: float, words: str, colour: str) -> dict[str, object]
     return {"type": "rect", "label": label} | ends | look
 
 
-def joined(pieces: Sequence[Floats]) -> tuple[Floats, Floats]:
+def joined(pieces: Sequence[Floats] | Floats) -> tuple[Floats, Floats]:
     """x and y of many (n, 2) lines, with gaps between them, to draw as one trace."""
     gap = np.full((1, 2), np.nan)
+    if isinstance(pieces, np.ndarray):  # Thousands of equal pieces need no loop.
+        pieces = [np.pad(pieces, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)]
     x, y = np.vstack([gap, *(part for piece in pieces for part in (piece, gap))]).T
     return x, y
 

@@ -10,9 +10,9 @@ from semincl_core.experiments.demos import GaussiansDemo, SincDemo
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
 from semincl_core.figures.axes import LAMBDA1, lambda2_axis, saddle_zone, squared_error_axis
-from semincl_core.figures.chart import CLOUD, Axis, Chart, Trace, dots, heatmap, line
+from semincl_core.figures.chart import Axis, Chart, Trace, heatmap, line
 from semincl_core.figures.fit import PLANE_X, PLANE_Y, SINC_X, gap_shape
-from semincl_core.figures.scatter import boundary
+from semincl_core.figures.scatter import boundary, cloud
 from semincl_core.numerics import Floats
 from semincl_core.numerics.decomposition import decompose, diversity
 
@@ -40,7 +40,7 @@ def diversity_map(settings: FitSettings) -> Chart:
     traces = [
         heatmap("diversity", x, y, image, scale, style.LITTLE_TO_MUCH_DIVERSITY),
         boundary("SemiNCL", (x, y), members.mean(axis=1), style.SEMINCL),
-        dots("unlabeled", *unlabeled.T, style.UNLABELED | {"size": 2.5}, meta=CLOUD),
+        cloud(unlabeled),
     ]
     return Chart("Where members disagree", PLANE_X, PLANE_Y, traces)
 

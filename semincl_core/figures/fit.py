@@ -13,8 +13,8 @@ from semincl_core.experiments.demos import GaussiansDemo, SincDemo
 from semincl_core.experiments.fits import Fit
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import style
-from semincl_core.figures.chart import CLOUD, STRIP, Axis, Chart, Trace, band, dots, joined, line
-from semincl_core.figures.scatter import boundary, class_dots, positive_region
+from semincl_core.figures.chart import STRIP, Axis, Chart, Trace, band, dots, lines
+from semincl_core.figures.scatter import boundary, class_dots, cloud, positive_region
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_slices
 
@@ -54,6 +54,19 @@ def fit_chart(settings: Settings) -> Chart:
     return _on_data_axes(settings, title, traces)
 
 
+def ensemble_chart(settings: Settings) -> Chart:
+    """Members and their mean, with nothing to compare them with but the truth."""
+    members = fits.semincl(settings).members(settings.demo.grid)[:, :, 0]
+    ensemble = members.mean(axis=1)
+    traces = [
+        *_data(settings, ensemble),
+        _curves(settings, "members", members, style.MEMBERS | {"width": 1.6}, hoverinfo="skip"),
+        _truth(settings),
+        _curves(settings, "ensemble", ensemble[:, None], style.SEMINCL),
+    ]
+    return _on_data_axes(settings, "Members and their mean", traces)
+
+
 def descent_chart(settings: Settings) -> Chart:
     """Block coordinate descent after some member updates, beside the closed form."""
     fit, grid, step = fits.semincl(settings), settings.demo.grid, settings.descent_step
@@ -76,9 +89,17 @@ def gap_shape(demo: SincDemo) -> dict[str, object]:
 def _on_data_axes(settings: Settings, title: str, traces: Sequence[Trace]) -> Chart:
     # The legend starts with what is drawn last and matters most.
     ranked = [trace | {"legendrank": len(traces) - i} for i, trace in enumerate(traces)]
+    caption = _caption(settings)
     if isinstance(demo := settings.demo, SincDemo):
-        return Chart(title, SINC_X, SINC_Y, ranked, {"shapes": [gap_shape(demo)]})
-    return Chart(title, PLANE_X, PLANE_Y, ranked)
+        return Chart(title, SINC_X, SINC_Y, ranked, {"shapes": [gap_shape(demo)]}, caption)
+    return Chart(title, PLANE_X, PLANE_Y, ranked, caption=caption)
+
+
+def _caption(settings: Settings) -> str:
+    values = [*settings.penalties, settings.n_members, settings.n_unlabeled]
+    named = zip(("λ1", "λ2", "α", "M", "V"), values, strict=True)
+    kind = "a minimum" if fits.semincl(settings).is_minimum else "a saddle point"
+    return ", ".join(f"{symbol} = {style.number(v, 4)}" for symbol, v in named) + f": {kind}"
 
 
 def _curves(
@@ -87,7 +108,7 @@ def _curves(
     """Each column of outputs on the grid: its graph for sinc, its zero line for the Gaussians."""
     if settings.dataset == "sinc":
         x = SincDemo.grid[:, 0]
-        return line(name, *joined([np.column_stack([x, y]) for y in outputs.T]), look, **options)
+        return lines(name, [np.column_stack([x, y]) for y in outputs.T], look, **options)
     return boundary(name, GaussiansDemo.axes, outputs, look, **options)
 
 
@@ -104,7 +125,7 @@ def _data(settings: Settings, ensemble: Floats) -> list[Trace]:
         return _sinc_data(data)
     return [
         positive_region(GaussiansDemo.axes, ensemble),
-        dots("unlabeled", *data.X_unlabeled.T, style.UNLABELED, meta=CLOUD),
+        cloud(data.X_unlabeled),
         *class_dots(data.X, data.y, size=4),
     ]
 
@@ -113,7 +134,7 @@ def _sinc_data(data: Dataset) -> list[Trace]:
     golden_ratio = 0.5 + 5**0.5 / 2
     jitter = _FLOOR + 0.2 * (np.arange(len(data.X_unlabeled)) * golden_ratio % 1)
     return [
-        dots("unlabeled", data.X_unlabeled, jitter, style.UNLABELED | {"size": 2.5}, meta=STRIP),
+        dots("unlabeled", data.X_unlabeled, jitter, style.UNLABELED | {"size": 3}, meta=STRIP),
         dots("labeled", data.X, data.y, {"color": style.CLASS_COLOURS[0], "size": 4.5}),
     ]
 
@@ -128,4 +149,4 @@ def _bases(settings: Settings, fit: Fit, index: int) -> Trace:
     angles = np.linspace(0, 2 * np.pi, 49)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     rings = networks.centres[units, None] + networks.widths[units, None, None] * circle
-    return line("its bases", *joined(list(networks.scaling.undo(rings))), look, hoverinfo="skip")
+    return lines("its bases", networks.scaling.undo(rings), look, hoverinfo="skip")

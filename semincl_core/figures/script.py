@@ -6,15 +6,22 @@ from functools import singledispatch
 from typing import Any
 
 from semincl_core.experiments.demos import POOL_SIZE, SincDemo
+from semincl_core.experiments.elm_fits import ssl_elm
+from semincl_core.experiments.elm_scene import Marked
+from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.experiments.fields import Declared
 from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.sweep_settings import SweepSettings
 from semincl_core.figures.chart import Chart
+
+_PRINT_SCORE = 'print("test score:", model.score(data.X_test, data.y_test))'
 
 
 def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
     kind = type(settings)
     defaults = kind()
     names = [f.name for f in fields(kind) if getattr(settings, f.name) != getattr(defaults, f.name)]
+    changed = {name: getattr(settings, name) for name in names}
     imports, fit = fit_code(settings)
     imports += [
         f"from {kind.__module__} import {kind.__name__}",
@@ -24,7 +31,7 @@ def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
         [
             *sorted(imports),
             "",
-            f"settings = {call(kind.__name__, **{name: getattr(settings, name) for name in names})}",
+            f"settings = {call(kind.__name__, **changed)}",
             "",
             *fit,
             f"chart = {draw.__name__}(settings)  # chart.to_frame() has its numbers",
@@ -59,6 +66,7 @@ def _(settings: FitSettings) -> tuple[list[str], list[str]]:
         pool = call(maker, **shared, layout=demo.layout)
     parameters = settings.penalties._asdict() | {"tune_bases": settings.tune_bases}
     bases = {"n_members": settings.n_members, "n_centres": settings.n_centres}
+    bases["seed"] = settings.network_seed
     imports = [
         f"from semincl_core import {estimator}",
         f"from semincl_core.data.{module} import {maker}",
@@ -67,10 +75,34 @@ def _(settings: FitSettings) -> tuple[list[str], list[str]]:
     return imports, [
         "# Centres come from a fixed pool, so that more unlabeled points change nothing else.",
         f"pool = {pool}",
-        f"networks = {call('draw_networks', 'pool.X', 'pool.X_unlabeled', **bases, seed=settings.network_seed)}",
+        f"networks = {call('draw_networks', 'pool.X', 'pool.X_unlabeled', **bases)}",
         "data = settings.source.load(settings.n_unlabeled)  # its first points, and any you drew",
         f"model = {call(estimator, n_members=settings.n_members, **parameters, allow_saddle=True)}",
         "model.fit(data.X, data.y, data.X_unlabeled, networks=networks)",
-        'print("minimum:", model.is_minimum_, "test score:", model.score(data.X_test, data.y_test))',
+        _PRINT_SCORE,
+        "",
+    ]
+
+
+@fit_code.register
+def _(settings: SweepSettings) -> tuple[list[str], list[str]]:
+    return [], []  # A sweep is many fits, and the chart's function runs them.
+
+
+@fit_code.register
+def _(settings: ElmSettings) -> tuple[list[str], list[str]]:
+    names = ("n_hidden", "features", "width", "n_neighbors")
+    parameters = {name: getattr(settings, name) for name in names}
+    parameters |= ssl_elm(settings).strengths._asdict() | {"random_state": settings.network_seed}
+    imports = [
+        "from semincl_core import SSLELMClassifier",
+        f"from {Marked.__module__} import Marked",
+    ]
+    return imports, [
+        "marked = Marked.of(settings)  # the points, with your labels and links",
+        "data, scene = marked.points.data, marked.scene",
+        f"model = {call('SSLELMClassifier', **parameters)}",
+        "model.fit(scene.X, scene.y, must_link=scene.links.must, cannot_link=scene.links.cannot)",
+        _PRINT_SCORE,
         "",
     ]

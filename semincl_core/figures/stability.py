@@ -43,17 +43,22 @@ def plane_marks(settings: Settings) -> Chart:
     tick = {"color": style.INK, "symbol": "diamond", "size": 10}
     traces = [
         line(
-            f"paper's bound: λ1 + λ2 = {style.number(bound)}",
+            f"paper's bound: sum = {style.number(bound)}",
             bound - lambda2s,
             lambda2s,
             style.PAPER_BOUND,
         ),
-        line(
-            "its working rule: λ1 + λ2 = 1", WORKING_RULE - lambda2s, lambda2s, style.WORKING_RULE
-        ),
-        dots("its grid", *grid, {"color": style.PAPER_BOUND["color"], "size": 4}),
+        line("working rule: sum = 1", WORKING_RULE - lambda2s, lambda2s, style.WORKING_RULE),
+        dots("paper's grid", *grid, {"color": style.PAPER_BOUND["color"], "size": 4}),
         dots("limit at this λ1", here, [limit], tick, showlegend=False),
-        dots("you are here", here, y.clip([settings.lambda2]), style.CURRENT, cliponaxis=False),
+        dots(
+            "you are here",
+            here,
+            y.clip([settings.lambda2]),
+            style.CURRENT,
+            cliponaxis=False,
+            showlegend=False,
+        ),
     ]
     return Chart(_TITLE, x, y, traces, {"margin": {"l": 58, "r": 85, "t": 30, "b": 44}})
 
@@ -67,7 +72,7 @@ def plane_backdrop(settings: Settings) -> Chart:
     outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [-2, far, far])
     traces = [
         _colours(settings, x, y),
-        area("", *outside, "rgba(128,132,145,0.33)"),
+        area("", *outside, style.SADDLE_VEIL),
         line("exact limit", *edge, style.EXACT_LIMIT),
         _region_names(y, lambda2s[0]),
     ]

@@ -10,6 +10,7 @@ INK = "#31333f"  # The app's style sheet swaps exactly this colour for the theme
 GREY = "#8a8f99"
 GRID = "rgba(128,132,145,0.18)"
 SADDLE_SHADE = "rgba(128,132,145,0.22)"
+SADDLE_VEIL = "rgba(128,132,145,0.33)"  # over a map
 MEMBER = "rgba(228,87,46,0.28)"
 CLASS_COLOURS = ("#6f8fb3", "#cfa55f")
 CLASS_SYMBOLS = ("square", "circle")
@@ -31,6 +32,13 @@ PAPER_BOUND: Line = {"color": "#d1409f", "width": 2.5, "dash": "10px,5px"}
 WORKING_RULE: Line = {"color": "#d1409f", "width": 2, "dash": "2px,4px"}
 BLOCK_DESCENT: Line = {"color": "#7f86e8", "width": 2.5}
 SCG: Line = {"color": "#9c7b5a", "width": 2.5, "dash": "7px,3px"}
+BIAS: Line = {"color": INK, "width": 2}
+VARIANCE: Line = {"color": "#b0764f", "width": 2.2, "dash": "12px,4px,3px,4px"}
+SSL_ELM: Line = {"color": "#5b5bd6", "width": 3.5}
+ELM = NCL  # Green is whatever sees labeled points only.
+GRAPH: Line = {"color": "rgba(138,143,153,0.5)", "width": 0.7}
+MUST_LINK: Line = {"color": INK, "width": 1.6}
+CANNOT_LINK: Line = {"color": "#c0504d", "width": 1.6, "dash": "5px,4px"}
 
 # Transparent scales show the theme's background at their weak end.
 GOOD_TO_BAD = [[0, "rgba(23,175,195,0.9)"], [1, "rgba(23,175,195,0)"]]
@@ -40,9 +48,15 @@ NEGATIVE_TO_POSITIVE = [
     [0.5, "rgba(23,175,195,0.35)"],
     [1, "rgba(23,175,195,1)"],
 ]
+BETTER_TO_WORSE = [
+    [0, "rgba(23,175,195,1)"],
+    [0.5, "rgba(138,143,153,0)"],
+    [1, "rgba(150,110,70,1)"],
+]
+FEW_TO_MANY_SADDLES = [[0, "rgba(128,132,145,0)"], [1, "rgba(128,132,145,0.7)"]]
 LITTLE_TO_MUCH_DIVERSITY = [[0, "rgba(165,107,224,0)"], [1, "rgba(165,107,224,1)"]]
 
-UNLABELED = {"color": GREY, "size": 3.5, "opacity": 0.6}
+UNLABELED = {"color": GREY, "size": 4, "opacity": 0.7}
 CURRENT = {"color": SEMINCL["color"], "size": 13, "line": {"color": "white", "width": 2}}
 SADDLE_MARK = {"color": INK, "size": 9, "symbol": "x"}
 
@@ -55,6 +69,11 @@ def number(value: float, digits: int = 3) -> str:
 def tidy(text: str) -> str:
     text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
     return text.replace("-", "−").replace("inf", "∞")
+
+
+def faint(colour: str) -> str:
+    """A hex colour, nearly transparent."""
+    return "rgba({},{},{},0.18)".format(*bytes.fromhex(colour[1:]))
 
 
 def error_name(has_classes: bool) -> str:

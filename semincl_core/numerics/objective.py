@@ -10,13 +10,14 @@
 The data enter only through A, B and b, so a change of λ1, λ2 or α never touches them again.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.quadratic import Stationary, stationary_path, stationary_point
+from semincl_core.numerics.quadratic import Path, Stationary, stationary_path, stationary_point
 
 
 class Penalties(NamedTuple):
@@ -94,15 +95,11 @@ class Objective:
         """Equation 6: Gw = b."""
         return stationary_point(self.hessian(penalties), self.b)
 
-    def lambda1_path(self, penalties: Penalties, values: Floats) -> Floats:
-        """Weights at each of these λ1, (len(values), W, C)."""
-        base = self.hessian(penalties._replace(lambda1=0.0))
-        return stationary_path(base, self.labeled_diversity, self.b, values)
-
-    def lambda2_path(self, penalties: Penalties, values: Floats) -> Floats:
-        """Weights at each of these λ2, (len(values), W, C)."""
-        base = self.hessian(penalties._replace(lambda2=0.0))
-        return stationary_path(base, self.unlabeled_diversity, self.b, values)
+    def path(self, penalties: Penalties, name: str, values: Sequence[float]) -> Path:
+        """The stationary points as "lambda1" or "lambda2" takes each of these values."""
+        form = {"lambda1": self.labeled_diversity, "lambda2": self.unlabeled_diversity}[name]
+        base = self.hessian(penalties._replace(**{name: 0.0}))
+        return stationary_path(base, form, self.b, np.array(values))
 
     def terms(self, weights: Floats) -> Terms:
         own, labeled, unlabeled = np.sum(weights * (self._forms @ weights), axis=(1, 2))

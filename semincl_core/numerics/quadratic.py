@@ -4,10 +4,11 @@ Such a problem has a minimum exactly when G is positive definite, which is for e
 limit. Past it, Gw = b still has a solution, but that is a saddle point.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import eigh, lapack, lstsq
 
 from semincl_core.numerics import Floats
@@ -23,6 +24,16 @@ class NotConvexError(ValueError):
 class Stationary(NamedTuple):
     weights: Floats
     is_minimum: bool
+
+
+class Path(NamedTuple):
+    weights: Floats  # (n_points, W, C)
+    is_minimum: NDArray[np.bool_]  # (n_points,)
+
+    @classmethod
+    def of(cls, points: Iterable[Stationary]) -> "Path":
+        weights, is_minimum = zip(*points, strict=True)
+        return cls(np.array(weights), np.array(is_minimum))
 
 
 def minimum(G: Floats, b: Floats) -> Floats | None:
@@ -47,12 +58,12 @@ def penalty_limit(base: Floats, penalty: Floats) -> float:
     """
     for start, definite in _definite_starts(base, penalty):
         rates = eigh(penalty, definite, eigvals_only=True, driver="gv", check_finite=False)
-        return start + 1 / float(rates[-1]) if rates[-1] > 0 else np.inf
+        return _limit(start, rates)
     return -np.inf
 
 
-def stationary_path(base: Floats, penalty: Floats, b: Floats, values: Floats) -> Floats:
-    """Stationary points for many t from one decomposition, (len(values), W, C).
+def stationary_path(base: Floats, penalty: Floats, b: Floats, values: Floats) -> Path:
+    """Stationary points for many t from one decomposition.
 
     With penalty · Q = base · Q · diag(μ) and QᵀbaseQ = I, w(t) = Q diag(1 / (1 − tμ)) Qᵀb.
     """
@@ -60,8 +71,13 @@ def stationary_path(base: Floats, penalty: Floats, b: Floats, values: Floats) ->
         rates, Q = eigh(penalty, definite, check_finite=False)
         curvature = 1 - np.outer(rates, values - start)
         curvature[curvature == 0] = np.inf  # On a pole, leave that direction out.
-        return np.tensordot(Q, (Q.T @ b)[:, None, :] / curvature[:, :, None], 1).swapaxes(0, 1)
-    return np.array([stationary_point(base - t * penalty, b).weights for t in values])
+        weights = np.tensordot(Q, (Q.T @ b)[:, None, :] / curvature[:, :, None], 1)
+        return Path(weights.swapaxes(0, 1), values < _limit(start, rates))
+    return Path.of([stationary_point(base - t * penalty, b) for t in values])
+
+
+def _limit(start: float, rates: Floats) -> float:
+    return start + 1 / float(rates[-1]) if rates[-1] > 0 else np.inf
 
 
 def _definite_starts(base: Floats, penalty: Floats) -> Iterator[tuple[float, Floats]]:

@@ -19,6 +19,7 @@ class Panel(NamedTuple):
 
     html: str
     limits: Mapping[str, float] = {}  # marked on the sliders of these settings
+    unfinished: bool = False  # Asking again gives news.
 
 
 class Pointer(NamedTuple):

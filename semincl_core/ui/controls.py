@@ -1,6 +1,6 @@
 """The control column of the SemiNCL pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -55,13 +55,18 @@ PRESETS = {
     ],
 }
 # A preset starts from the defaults, but never discards what a visitor has drawn.
-_RESET = set(FitSettings.declarations()) - {"dataset", "sinc_drawing", "gaussians_drawing"}
+RESET = set(FitSettings.declarations()) - {"dataset", "sinc_drawing", "gaussians_drawing"}
 
 
 def semincl_controls(page: Page[Any], *shown: str) -> None:
     """The four sliders, presets, the page's own controls, and the rest folded away."""
     sliders(page, *MAIN_SLIDERS)
-    presets(page, PRESETS[page.settings.dataset])
+    offered = PRESETS[page.settings.dataset]
+    presets(page, offered)
+    with st.container(key="note"):
+        paper = FitSettings.of(dataset=page.settings.dataset, **offered[0].values)
+        if page.settings.as_pin() == paper.as_pin():
+            st.caption(offered[0].help)
     page.controls(*shown)
     has_layout = page.settings.dataset == "gaussians" and "layout" not in shown
     folded(page, *FOLDED, *["layout"] * has_layout)
@@ -72,18 +77,11 @@ def sliders(page: Page[Any], *names: str) -> None:
         page.controls(*names)
 
 
-def presets(page: Page[Any], offered: Sequence[Preset]) -> None:
-    if "presets" in page.hidden:
-        return
-    with st.container(key="presets", horizontal=True):
-        for label, meaning, values in offered:
-            st.button(label, help=meaning, on_click=page.change, args=(values, _RESET))
-    for label, meaning, values in offered[:1]:
-        if (
-            page.settings.as_pin()
-            == FitSettings.of(dataset=page.settings.dataset, **values).as_pin()
-        ):
-            st.caption(f"**{label}.** {meaning}")
+def presets(page: Page[Any], offered: Sequence[Preset], reset: Iterable[str] = RESET) -> None:
+    if "presets" not in page.hidden:
+        with st.container(key="presets", horizontal=True):
+            for label, meaning, values in offered:
+                st.button(label, help=meaning, on_click=page.change, args=(values, reset))
 
 
 def folded(page: Page[Any], *names: str) -> None:

@@ -1,6 +1,7 @@
 """A page: its settings, and the live elements that show and change them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from html import escape
 from importlib.metadata import version
@@ -9,7 +10,7 @@ from typing import Any, Generic
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from semincl_core.experiments.fields import Choice, Flag, Number, SettingsError, as_text
+from semincl_core.experiments.fields import Choice, Flag, Number, as_text
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.script import script
 from semincl_core.ui import state
@@ -21,6 +22,8 @@ _mount = st.components.v2.component(
     "semincl_live", js=(STATIC / "mount.js").read_text("utf-8"), isolate_styles=False
 )
 _PLOTLY_VERSION = version("plotly")
+STEP_SECONDS = 0.12
+"""How long a request may work on a long computation before it shows what there is."""
 
 
 class Page(Generic[S]):
@@ -39,6 +42,8 @@ class Page(Generic[S]):
         with st.container(key="notices"):
             self.settings: S = state.read(name, store, base, fixed, keep)
         self.hidden = state.hidden()
+        self.shown: list[str] = []  # the settings that have a control so far
+        self._kept = {name: st.query_params[name] for name in keep if name in st.query_params}
         self._board: Board = st.session_state.setdefault(f"board:{name}", Board(base))
         self._board.base = self.settings
         data = {
@@ -51,55 +56,73 @@ class Page(Generic[S]):
         }
         _mount(key="hub", data=data, on_edit_change=self._hear)
 
-    def columns(self, title: str, caption: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+    def columns(
+        self, title: str, caption: str, wide: bool = False
+    ) -> tuple[DeltaGenerator, DeltaGenerator]:
         """For the controls, which stay in view under the title, and for the results."""
         left, right = st.container(key="page").columns([1, 3.4], gap="medium")
         controls = left.container(key="controls")
-        controls.html(f'<h1>{escape(title)}</h1><p class="caption">{escape(caption)}</p>')
+        look = "idea" if wide else "caption"
+        controls.html(f'<h1>{escape(title)}</h1><p class="{look}">{escape(caption)}</p>')
         return controls, right.container(key="results")
 
     def change(self, values: Mapping[str, object], forget: Iterable[str] = ()) -> None:
-        state.change(self.store, {name: as_text(v) for name, v in values.items()}, forget)
+        """For callbacks. A change that cannot be used is explained, and nothing changes."""
+        texts = {name: as_text(value) for name, value in values.items()}
+        state.change(self.store, self.base, texts, forget)
 
-    def controls(self, *names: str) -> None:
+    def controls(self, *names: str, resets: Iterable[str] = ()) -> None:
         """The control of each of these settings, unless the link hides it."""
         for name in names:
             if name not in self.hidden:
-                self._control(name)
+                self.shown.append(name)
+                self._control(name, resets)
+
+    def link_box(self, hide: Iterable[str]) -> None:
+        extra = self._kept | {state.HIDE: ",".join([*self.hidden, *hide])}
+        _mount(key="link", data={"kind": "link", "omit": list(self.fixed), "extra": extra})
 
     def panel(self, draw: Callable[[S], Panel]) -> None:
         self._place("panel", draw.__name__, View(draw))
 
     def chart(
         self,
-        draw: Callable[[S], Chart],
+        draw: Callable[..., Chart],
         *,
         main: bool = False,
         height: int = 320,
         on_pointer: OnPointer | None = None,
         layers: tuple[Callable[[S], Chart], Callable[[S], Chart]] | None = None,
+        progressive: bool = False,
     ) -> None:
-        """The main chart is drawn first. `layers` splits a chart into a quick and a slow part."""
-        name = draw.__name__
+        """The main chart is drawn first.
+
+        `layers` splits a chart into a quick and a slow part. A `progressive` one takes a second
+        argument, the seconds that it may work, and is asked again until it is finished or its
+        setting `stopped` is set.
+        """
+        name, live, whole = draw.__name__, draw, draw
         if layers:
-            self._board.views[f"{name}_backdrop"] = View(layers[1])
-        view = View(layers[0] if layers else draw, draw, partial(script, draw), on_pointer)
+            live, self._board.views[f"{name}_backdrop"] = layers[0], View(layers[1])
+        if progressive:
+            live, whole = partial(_step, draw), partial(draw, seconds=0)
+        view = View(live, whole, partial(script, draw), on_pointer)
         options = {"main": main, "height": height, "pointer": bool(on_pointer)}
         self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
 
-    def charts(self, *draws: Callable[[S], Chart]) -> None:
+    def charts(self, *draws: Callable[..., Chart], progressive: bool = False) -> None:
         """Smaller charts, two to a row."""
         for row in range(0, len(draws), 2):
             for column, draw in zip(st.columns(2), draws[row : row + 2], strict=False):
                 with column:
-                    self.chart(draw)
+                    self.chart(draw, progressive=progressive)
 
     def _place(self, kind: str, name: str, view: View, **options: Any) -> None:
         self._board.views[name] = view
         data = {"kind": kind, "name": name, "board": self._board.token}
         _mount(key=f"{self.name}-{name}", data=data | options)
 
-    def _control(self, name: str) -> None:
+    def _control(self, name: str, resets: Iterable[str]) -> None:
         declared, key = self.base.declarations()[name], f"{self.name}-{name}"
         words = {"label": declared.label, "help": declared.help}
         if isinstance(declared, Number):
@@ -108,20 +131,24 @@ class Page(Generic[S]):
             return
         st.session_state[key] = getattr(self.settings, name)
         shared: dict[str, Any] = words | {"key": key}
-        shared["on_change"] = lambda: self.change({name: st.session_state[key]})
+        shared["on_change"] = lambda: self.change({name: st.session_state[key]}, resets)
         if isinstance(declared, Flag):
             st.toggle(**shared)
         elif isinstance(declared, Choice):
             st.selectbox(
                 options=declared.options, format_func=declared.options.__getitem__, **shared
             )
+        else:
+            st.text_input(placeholder="usual", **shared)
 
     def _hear(self) -> None:
         """Take in what the browser has already shown."""
         edit = st.session_state["hub"]["edit"]
         st.session_state["heard"] = edit["serial"]
-        try:
-            self.base.updated(edit["texts"])
-        except SettingsError:
-            return  # The browser then goes back to the settings that stand.
         self.change(edit["texts"])
+
+
+def _step(draw: Callable[..., Chart], settings: Any) -> Chart:
+    if settings.stopped:
+        return replace(draw(settings, 0), unfinished=False)
+    return draw(settings, STEP_SECONDS)

@@ -14,8 +14,9 @@ from starlette.routing import Route
 
 from semincl_core.experiments.fields import SettingsError, as_text
 from semincl_core.figures.chart import Chart
+from semincl_core.figures.encoding import dumps
 from semincl_core.ui.board import BOARDS, Pointer, View
-from semincl_core.ui.wire import dumps, encode
+from semincl_core.ui.wire import encode
 
 STATIC = Path(__file__).parent / "static"
 _FILES = {path.name: path for path in STATIC.glob("*.js")} | {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import scipy.linalg  # noqa: F401  (SciPy has its own BLAS, which must be loaded to be limited.)
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from threadpoolctl import threadpool_limits

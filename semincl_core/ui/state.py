@@ -26,12 +26,18 @@ def hidden() -> list[str]:
     return [name.strip() for name in st.query_params.get(HIDE, "").split(",") if name.strip()]
 
 
-def change(store: str, texts: Mapping[str, str], forget: Iterable[str] = ()) -> None:
+def change(store: str, base: Declared, texts: Mapping[str, str], forget: Iterable[str]) -> None:
     """For callbacks: set some settings, and return others to their defaults."""
-    memory = _memory(store)
-    for name in forget:
-        memory.pop(name, None)
-    memory.update(texts)
+    dropped = set(forget)
+    memory = {name: text for name, text in _memory(store).items() if name not in dropped} | {
+        **texts
+    }
+    try:
+        base.updated({name: memory[name] for name in base.declarations() if name in memory})
+    except SettingsError as error:
+        st.session_state["refused"] = error.problems
+    else:
+        st.session_state[f"settings:{store}"] = memory
     st.session_state["edited"] = True
 
 
@@ -44,11 +50,13 @@ def read(page: str, store: str, base: S, fixed: Mapping[str, str], keep: Iterabl
     others = {name: st.query_params[name] for name in (*keep, HIDE) if name in st.query_params}
     link = {name: text for name, text in st.query_params.items() if name not in others}
     last_page, last_link = st.session_state.get("written", (None, None))
-    # Streamlit empties the link on a page switch. Any other change is a new link or the back button.
+    # Streamlit empties the link on a page switch. Any other change is a new link, or Back.
     is_new = bool(link) if page != last_page else link != last_link
     if is_new and not st.session_state.get("edited"):
         memory.clear()
         memory.update(_checked(link, base))
+    if problems := st.session_state.pop("refused", None):
+        _warn("That change cannot be used.", problems)
     if unknown := set(hidden()) - {*known, *HIDEABLE_GROUPS}:
         _warn("This link hides controls that the page does not have.", sorted(unknown))
 

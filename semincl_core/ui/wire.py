@@ -1,25 +1,19 @@
 """Charts and panels as the browser components take them."""
 
-import base64
-import json
 from typing import Any
 
 import numpy as np
 
-from semincl_core.figures.chart import CLOUD, STRIP, Chart, Trace
+from semincl_core.figures.chart import CLOUD, STRIP, WEB, Chart, Trace
+from semincl_core.figures.encoding import LARGEST, dumps
+from semincl_core.figures.style import GREY
 from semincl_core.ui.board import Panel
-
-_LARGEST = 1e30  # Near a pole, values may not fit the 32 bits that we send.
-
-
-def dumps(value: object) -> str:
-    return json.dumps(value, default=_typed_array, separators=(",", ":"))
 
 
 def encode(content: Chart | Panel) -> dict[str, Any]:
     if isinstance(content, Panel):
-        limits = {name: np.clip(v, -_LARGEST, _LARGEST) for name, v in content.limits.items()}
-        return {"html": content.html, "limits": limits}
+        limits = {name: np.clip(v, -LARGEST, LARGEST) for name, v in content.limits.items()}
+        return {"html": content.html, "limits": limits, "unfinished": content.unfinished}
     spec = content.spec()
     return {
         "title": content.title,
@@ -38,17 +32,13 @@ def _split(trace: Trace) -> dict[str, str]:
 
 
 def _as_one_path(trace: Trace) -> Trace:
-    """Thousands of SVG markers are slow. A fill is one path, which live.css strokes as dots."""
-    if trace.get("meta") not in (CLOUD, STRIP):
+    """Thousands of SVG nodes are slow. A fill is one path, which live.css strokes instead."""
+    if (kind := trace.get("meta")) not in (CLOUD, STRIP, WEB):
         return trace
-    x, y = (np.column_stack([trace[k], np.full(len(trace[k]), np.nan)]).ravel() for k in "xy")
-    look = {"mode": "none", "fill": "toself", "fillcolor": trace["marker"]["color"]}
-    return trace | look | {"x": x, "y": y, "uid": trace["meta"], "hoverinfo": "skip"}
-
-
-def _typed_array(array: np.ndarray) -> object:
-    if array.dtype.kind not in "fiu":
-        return array.tolist()
-    numbers = np.clip(array.astype(float), -_LARGEST, _LARGEST).astype("<f4", order="C")
-    shape = ",".join(map(str, array.shape))
-    return {"dtype": "f4", "shape": shape, "bdata": base64.b64encode(numbers.tobytes()).decode()}
+    look = {"mode": "none", "fill": "toself", "fillcolor": GREY}
+    if kind != WEB:
+        # One real marker gives the legend its dot.
+        look |= {"mode": "markers", "marker": trace["marker"] | {"maxdisplayed": 1}}
+        gaps = np.full(len(trace["x"]), np.nan)
+        trace = trace | {key: np.column_stack([trace[key], gaps]).ravel() for key in "xy"}
+    return trace | look | {"uid": kind, "hoverinfo": "skip"}

@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 from semincl_core.numerics.bases import member_outputs
 from semincl_core.numerics.decomposition import decompose, diversity
 from semincl_core.numerics.objective import Moments, Objective, Penalties
-from semincl_core.numerics.quadratic import stationary_path, stationary_point
+from semincl_core.numerics.quadratic import Path, stationary_path, stationary_point
 from tests import reference
 from tests.numerics.problems import Problem
 
@@ -102,9 +102,11 @@ def test_without_unlabeled_rows_lambda2_changes_nothing(rng):
 def test_paths_agree_with_single_solves(rng, lambda1):
     objective, values = Problem(rng).objective, np.array([-1, 0, 0.001, 0.3, 1.2])
     start = Penalties(lambda1, -0.1, 1e-3)
-    for name, path in [("lambda1", objective.lambda1_path), ("lambda2", objective.lambda2_path)]:
-        expected = [objective.solve(start._replace(**{name: v})).weights for v in values]
-        assert_allclose(path(start, values), expected, rtol=1e-5, atol=1e-7)
+    for name in ("lambda1", "lambda2"):
+        expected = Path.of(objective.solve(start._replace(**{name: v})) for v in values)
+        path = objective.path(start, name, values)
+        assert_allclose(path.weights, expected.weights, rtol=1e-5, atol=1e-7)
+        assert list(path.is_minimum) == list(expected.is_minimum)
 
 
 def test_exactly_on_a_pole_the_weights_are_finite():
@@ -112,7 +114,7 @@ def test_exactly_on_a_pole_the_weights_are_finite():
     weights, is_minimum = stationary_point(np.eye(2) - 2 * penalty, b)
     assert not is_minimum
     assert_allclose(weights, [[0], [2]])
-    assert_allclose(stationary_path(np.eye(2), penalty, b, np.array([2.0])), [weights])
+    assert_allclose(stationary_path(np.eye(2), penalty, b, np.array([2.0])).weights, [weights])
 
 
 def test_degrees_of_freedom_are_the_sensitivity_of_fitted_values(rng):

@@ -3,8 +3,10 @@ import * as hub from "./hub.js";
 import * as views from "./views.js";
 import { MENU, setUpMenu } from "./save.js";
 
-const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
+const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
+
+const linkedZooms = new URLSearchParams(location.hash.slice(1));
 
 let loading;
 const loadPlotly = (version) =>
@@ -24,7 +26,28 @@ async function paint(plot, traces, layout) {
     return;
   }
   const data = traces.map((trace) => ({ ...JSON.parse(trace.look), ...JSON.parse(trace.numbers) }));
-  await Plotly.react(plot, data, JSON.parse(layout), CONFIG);
+  await react(plot, data);
+  if (!before) keepZoom(plot);
+}
+
+function react(plot, data) {
+  const layout = JSON.parse(plot.drawn.layout);
+  const chart = plot.parentElement;
+  // A zoom holds until the axes themselves change.
+  const axes = JSON.stringify([layout.xaxis, layout.yaxis]);
+  if (axes !== (plot.axes ?? axes)) chart.zoom = null;
+  plot.axes = axes;
+  if (chart.zoom) [layout.xaxis.range, layout.yaxis.range] = [chart.zoom.slice(0, 2), chart.zoom.slice(2)];
+  return Plotly.react(plot, data, layout, CONFIG);
+}
+
+function keepZoom(plot) {
+  const chart = plot.parentElement;
+  plot.on("plotly_relayout", (changes) => {
+    const { xaxis, yaxis } = plot.layout;
+    if (Object.keys(changes).some((key) => key.includes("range"))) chart.zoom = [...xaxis.range, ...yaxis.range];
+  });
+  plot.on("plotly_doubleclick", () => ((chart.zoom = null), react(plot, plot.data)));
 }
 
 // Sends presses and drags to Python, which answers with the settings that they change.
@@ -66,6 +89,9 @@ function followPointer(plot, view) {
 function setUp(element, { name, main, backdrop, plotly }) {
   const plot = element.querySelector(".plot");
   const layers = {};
+  const zoom = linkedZooms.get(name)?.split("_").map(Number);
+  linkedZooms.delete(name);
+  if (zoom?.length === 4 && zoom.every(Number.isFinite)) element.zoom = zoom;
   const drawLayer = (layer) => async (content) => {
     layers[layer] = content;
     await loadPlotly(plotly);
@@ -78,7 +104,7 @@ function setUp(element, { name, main, backdrop, plotly }) {
   resizer.observe(plot);
   const close = () => (resizer.disconnect(), window.Plotly?.purge(plot));
   element.views = [{ element, name, main, close, draw: drawLayer("front") }];
-  if (backdrop) element.views.push({ element, name: `${name}_backdrop`, draw: drawLayer("back") });
+  if (backdrop) element.views.push({ element, name: `${name}_backdrop`, staleClass: "stale-backdrop", draw: drawLayer("back") });
   element.views.forEach(views.add);
   followPointer(plot, element.views[0]);
   setUpMenu(element, plot, element.views[0]);

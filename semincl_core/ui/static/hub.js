@@ -59,6 +59,12 @@ function commit() {
   if (Object.keys(draft).length) send("edit", { serial, texts: { ...draft } });
 }
 
+// After a restart the server knows nothing of this page until Streamlit runs it again.
+let wokenAt = 0;
+export function wake() {
+  if (Date.now() - wokenAt > 2000) send("edit", { serial, texts: { ...draft }, at: (wokenAt = Date.now()) });
+}
+
 export function ask(view, want, extra = {}) {
   const url = new URL(`../${view.board}/${view.name}/${want}`, import.meta.url);
   return fetch(url, { method: "POST", body: JSON.stringify({ settings: texts(), ...extra }) });

@@ -5,8 +5,9 @@ import * as views from "./views.js";
 export default function ({ data, parentElement }) {
   const element = hub.once(parentElement, "live-panel", "", (element) => {
     element.classList.add(data.name);
-    element.onclick = (event) => {
-      const changes = event.target.dataset.set;
+    // A press may outlast the next redraw, which would swallow its click.
+    element.onpointerdown = element.onclick = (event) => {
+      const changes = (event.type !== "click" || !event.detail) && event.target.dataset.set;
       if (changes) hub.set(JSON.parse(changes));
     };
     let shown;

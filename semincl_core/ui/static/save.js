@@ -16,7 +16,7 @@ async function save(plot, view, format) {
   if (!response.ok) throw new Error(await response.text());
   if (WANTS[format] === "figure") {
     const figure = await response.json();
-    for (const axis of ["xaxis", "yaxis"]) figure.layout[axis].range = plot.layout[axis].range;
+    if (plot.parentElement.zoom) for (const axis of ["xaxis", "yaxis"]) figure.layout[axis].range = plot.layout[axis].range;
     const size = { width: 900, height: 540, scale: format === "png" ? 3 : 1 };
     return Plotly.downloadImage(figure, { format, filename: view.name, ...size });
   }

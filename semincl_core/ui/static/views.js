@@ -13,6 +13,7 @@ let waiting = [];
 const frame = () => new Promise(requestAnimationFrame);
 const isStale = (view) => view.board === hub.board() && view.shown !== hub.fingerprint();
 const isOpen = (view) => isStale(view) && view.element.checkVisibility() && !view.isFailing;
+const markStale = (view) => view.element.classList.toggle(view.staleClass ?? "stale", isStale(view));
 const mainView = () => [...views].find((view) => view.main && isOpen(view));
 
 const sight = new IntersectionObserver((entries) => {
@@ -29,7 +30,7 @@ export const mainDrawn = () => new Promise((resolve) => (mainView() ? waiting.pu
 
 export function advance() {
   for (const view of views) {
-    if (view.element.isConnected) view.element.classList.toggle(`stale-${+!!view.main}`, isStale(view));
+    if (view.element.isConnected) markStale(view);
     else views.delete(view), sight.unobserve(view.element), view.close?.();
   }
   if (!busy.main && mainView()) runMain(mainView());
@@ -67,11 +68,13 @@ async function refresh(view) {
   const asked = hub.fingerprint();
   try {
     const response = await hub.ask(view, "view");
-    if (response.status === 404) throw new Error("The session has ended.");
-    if (!response.ok) throw Object.assign(new Error(await response.text()), { isFinal: true });
+    const isExpired = response.status === 404;
+    if (isExpired) hub.wake();
+    if (!response.ok) throw Object.assign(new Error(await response.text()), { isFinal: !isExpired });
     const content = await response.json();
     if (view.element.isConnected) await view.draw(content);
     view.shown = content.unfinished ? null : asked;
+    view.element.classList.toggle("unfinished", !!content.unfinished);
     delete view.element.dataset.problem;
   } catch (error) {
     if (error.isFinal) view.shown = asked;
@@ -81,7 +84,7 @@ async function refresh(view) {
     }
     view.element.dataset.problem = error.isFinal ? error.message : "Waiting for the server…";
   }
-  view.element.classList.toggle(`stale-${+!!view.main}`, isStale(view) && view.shown !== null);
+  markStale(view);
   view.doneAt = performance.now();
   view.cost = view.doneAt - start;
 }

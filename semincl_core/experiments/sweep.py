@@ -1,0 +1,143 @@
+"""Many fits over many seeds. A run advances in short steps, so it can be watched and stopped."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product, zip_longest
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from semincl_core.experiments import fits
+from semincl_core.experiments.fits import Bench, Recipe
+from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings, Variation
+from semincl_core.numerics import Floats
+from semincl_core.numerics.objective import Objective, Penalties
+from semincl_core.numerics.quadratic import Path
+
+_WORTH_A_PATH = 12  # One decomposition costs about this many solves.
+
+
+class Strip(NamedTuple):
+    """Fits that differ only in λ1 or λ2, and so share one objective."""
+
+    cells: tuple[Any, ...]  # where they stand in the grid of values
+    bench: Bench
+    objective: Objective
+    penalties: list[Penalties]
+    path: Path
+    shape: list[int]  # of one number for each of these fits, to broadcast over `cells`
+
+    def store(self, grid: Floats, values: ArrayLike) -> None:
+        grid[self.cells] = np.reshape(values, self.shape)
+
+    def test_errors(self) -> Floats:
+        return self.bench.test_errors(self.path.weights, self.objective.n_members)
+
+
+def strips(
+    settings: FitSettings, variations: Sequence[Variation], seed: int, labeled_only: bool = False
+) -> Iterator[Strip]:
+    """Every fit of one seed. With `labeled_only` they are NCL's, once for all λ2 and V."""
+    settings = replace(
+        settings, data_seed=settings.data_seed + seed, network_seed=settings.network_seed + seed
+    )
+    varied = dict(variations)
+    largest = max(varied.get("n_members", [settings.n_members]))
+    if labeled_only:
+        settings = replace(settings, lambda2=0.0, n_unlabeled=0)
+        varied = {name: v for name, v in varied.items() if name not in ("lambda2", "n_unlabeled")}
+    along = "lambda2" if "lambda2" in varied else "lambda1"
+    values = varied.pop(along, [getattr(settings, along)])
+    outer = [name for name in PARAMETERS if name in varied]
+    shape = [-1 if name == along else 1 for name, _ in variations]
+
+    # Other seeds are prepared privately, or they would push the pages' fits out of the cache.
+    prepare = lru_cache(1)(Bench if seed else fits.prepare)
+    gram = lru_cache(1)(Bench.unlabeled_gram)
+    objective_of = lru_cache(1)(lambda bench, V, M: bench.objective(M, gram(bench, V)))
+    for places in product(*(range(len(varied[name])) for name in outer)):
+        at = dict(zip(outer, places, strict=True))
+        here = replace(settings, **{name: varied[name][i] for name, i in at.items()})
+        bench = prepare(Recipe.of(replace(here, n_members=largest), labeled_only))
+        objective = objective_of(bench, here.n_unlabeled, here.n_members)
+        penalties = [here.penalties._replace(**{along: value}) for value in values]
+        if len(values) >= _WORTH_A_PATH:
+            path = objective.path(here.penalties, along, values)
+        else:
+            path = Path.of(map(objective.solve, penalties))
+        cells = tuple(
+            slice(at[name], at[name] + 1) if name in at else slice(None) for name, _ in variations
+        )
+        yield Strip(cells, bench, objective, penalties, path, shape)
+
+
+class Run:
+    """Work over seeds that can be paused. Subclasses fill their arrays in `_seed`."""
+
+    def __init__(
+        self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
+    ) -> None:
+        self.settings, self.variations, self.n_seeds = settings, variations, n_seeds
+        self.seeds_done = 0
+        self._steps = self._all_seeds()
+        self._has_started = False
+        self._lock = Lock()
+
+    @property
+    def is_finished(self) -> bool:
+        return self.seeds_done == self.n_seeds
+
+    def advance(self, seconds: float = np.inf) -> None:
+        """Work for about this long. There is always a first result afterwards."""
+        deadline = time.monotonic() + seconds
+        with self._lock:
+            while not self.is_finished and (not self._has_started or time.monotonic() < deadline):
+                try:
+                    next(self._steps)
+                except BaseException:
+                    self._steps = self._all_seeds()  # After Ctrl-C, the seed can be taken up again.
+                    raise
+                self._has_started = True
+
+    def _all_seeds(self) -> Iterator[None]:
+        for seed in range(self.seeds_done, self.n_seeds):
+            yield from self._seed(seed)
+            self.seeds_done += 1
+            yield
+
+    def _seed(self, seed: int) -> Iterator[None]:
+        raise NotImplementedError
+
+
+class ErrorRun(Run):
+    """Arrays have an axis for seeds and one for each variation, and NaN where work remains."""
+
+    def __init__(
+        self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
+    ) -> None:
+        super().__init__(settings, variations, n_seeds)
+        shape = (n_seeds, *(len(values) for _, values in variations))
+        self.error, self.ncl_error, self.is_saddle = np.full((3, *shape), np.nan)
+
+    def _seed(self, seed: int) -> Iterator[None]:
+        both = (strips(self.settings, self.variations, seed, alone) for alone in (False, True))
+        for strip, baseline in zip_longest(*both):  # NCL never has more strips.
+            strip.store(self.error[seed], strip.test_errors())
+            strip.store(self.is_saddle[seed], ~strip.path.is_minimum)
+            if baseline:
+                baseline.store(self.ncl_error[seed], baseline.test_errors())
+            yield
+
+
+def error_run(settings: SweepSettings) -> ErrorRun:
+    """The run for these settings, as far as it has come."""
+    variations = settings.variations()
+    return _error_run(settings.without_extras(*variations), variations, settings.n_seeds)
+
+
+_error_run = lru_cache(maxsize=8)(ErrorRun)

@@ -1,0 +1,104 @@
+"""What a sweep varies, and over how many seeds."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semincl_core.experiments.fields import Choice, Flag, Number, SettingsError, Text, setting
+from semincl_core.experiments.settings import FitSettings, Settings
+
+MAX_VALUES = 51
+# Costliest to change first: a sweep keeps this order, so the later ones reuse the earlier's work.
+PARAMETERS = {
+    "n_labeled": "labeled points",
+    "n_unlabeled": "unlabeled points",
+    "n_members": "M",
+    "alpha": "α",
+    "lambda1": "λ1",
+    "lambda2": "λ2",
+}
+_USUAL = {
+    "n_labeled": "10,20,40,80,160,320,640,1280",
+    "n_unlabeled": "0,1,2,5,10,20,50,100,200,500,1000,2000,5000",
+    "n_members": "1,2,3,5,8,12,18,25,35,50",
+    "alpha": ",".join(f"1e{exponent}" for exponent in range(-8, 1)),
+    "lambda1": "0:1.2:25",
+    "lambda2": ",".join(
+        f"{sign}{size}"
+        for sign in "-+"
+        for size in (0, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.02, 0.05, 0.1, 0.3, 1)
+    ),
+}
+_VALUES_HELP = "A list, as in 0, 0.1, 0.5, or from:to:count, as in 0:1:11. Empty means the usual."
+
+
+class Variation(NamedTuple):
+    name: str
+    values: tuple[Any, ...]
+
+
+def parse_values(text: str) -> list[float]:
+    text = text.replace("−", "-")
+    try:
+        if text.count(":") == 2:
+            start, end, count = text.split(":")
+            if not np.isfinite(float(end) - float(start)):
+                raise ValueError
+            even = np.linspace(float(start), float(end), min(int(count), MAX_VALUES + 1))
+            values = [float(f"{value:.12g}") for value in even]
+        else:
+            values = [float(part) for part in text.split(",")] if text.strip() else []
+    except ValueError:
+        raise ValueError("must be a list such as 0,0.1,0.5 or a range such as 0:1:11") from None
+    if text.strip() and not 2 <= len(set(values)) <= MAX_VALUES:
+        raise ValueError(f"must hold 2 to {MAX_VALUES} different values")
+    return values
+
+
+@dataclass(frozen=True)
+class SweepSettings(Settings):
+    """Seed k of a sweep adds k to both the data seed and the network seed."""
+
+    vary: str = setting("lambda2", Choice("Vary", "The horizontal axis.", PARAMETERS))
+    values: str = setting("", Text("Its values", _VALUES_HELP, parse_values))
+    vary2: str = setting(
+        "none", Choice("And", "A second parameter makes a map.", {"none": "nothing"} | PARAMETERS)
+    )
+    values2: str = setting("", Text("Its values", _VALUES_HELP, parse_values))
+    n_seeds: int = setting(
+        20, Number("Seeds", "Each draws new data and new networks.", tuple(range(2, 101)))
+    )
+    stopped: bool = setting(False, Flag("Stopped", "Keep what is done, and compute no more."))
+
+    def __post_init__(self) -> None:
+        self.variations()
+
+    def variations(self) -> tuple[Variation, ...]:
+        first = _variation(self.vary, self.values)
+        if self.vary2 in ("none", self.vary):
+            return (first,)
+        return first, _variation(self.vary2, self.values2)
+
+    def without_extras(self, *variations: Variation) -> "SweepSettings":
+        """The same for all settings that give the same results, to key a cache on."""
+        fit = FitSettings.declarations()
+        reset = {
+            name: getattr(SweepSettings, name) for name in self.declarations() if name not in fit
+        }
+        return replace(self, **reset | {name: values[-1] for name, values in variations})
+
+
+def _variation(name: str, text: str) -> Variation:
+    declared = FitSettings.declarations()[name]
+    assert isinstance(declared, Number)
+    values = parse_values(text.strip() or _USUAL[name])
+    if declared.is_whole and ":" in text:
+        values = np.round(values).tolist()
+    try:
+        distinct = {declared.parse(repr(value + 0.0)) for value in values}
+    except ValueError as error:
+        raise SettingsError([f"Each value of {name} {error}."]) from None
+    if len(distinct) < 2:
+        raise SettingsError([f"A sweep needs at least two values of {name}."])
+    return Variation(name, tuple(sorted(distinct)))

@@ -1,0 +1,131 @@
+"""A sweep's results: curves with intervals for one parameter, maps for two.
+
+Each function finishes its run, unless `seconds` bounds the work that it may add.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from semincl_core.experiments.bias_variance import bias_variance_run
+from semincl_core.experiments.intervals import median_interval, share
+from semincl_core.experiments.sweep import ErrorRun, Run, error_run
+from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings, Variation
+from semincl_core.figures import style
+from semincl_core.figures.axes import (
+    error_axis,
+    error_axis_showing,
+    squared_error_axis,
+    variance_decade,
+)
+from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
+from semincl_core.figures.scatter import boundary, positive_region
+from semincl_core.numerics import Floats
+
+
+def sweep_errors(settings: SweepSettings, seconds: float = np.inf) -> Chart:
+    run, data = _advanced(settings, seconds), settings.source.load(0)
+    medians = median_interval(run.error).middle
+    if len(run.variations) == 2:
+        return _map("Median test error", run, medians, error_axis(data), style.GOOD_TO_BAD)
+    values, is_saddle = np.array(run.variations[0].values), share(run.is_saddle) > 0.5
+    traces = [
+        *_with_interval("NCL", run, run.ncl_error, style.NCL),
+        *_with_interval("SemiNCL", run, run.error, style.SEMINCL),
+        dots("mostly saddle points", values[is_saddle], medians[is_saddle], style.SADDLE_MARK),
+    ]
+    y = error_axis_showing(data, np.nanquantile(medians, [0, 0.7]))
+    return _chart("Median test error", run, y, traces)
+
+
+def sweep_differences(settings: SweepSettings, seconds: float = np.inf) -> Chart:
+    """SemiNCL's error minus NCL's on the same seed. Below zero, SemiNCL is better."""
+    run, data = _advanced(settings, seconds), settings.source.load(0)
+    size = 100.0 if data.has_classes else 10 * variance_decade(data)
+    scale = Axis(
+        "SemiNCL − NCL", (-size, size), linear_within=size / (100 if data.has_classes else 1000)
+    )
+    differences, title = run.error - run.ncl_error, "Paired difference from NCL"
+    if len(run.variations) == 2:
+        return _map(title, run, median_interval(differences).middle, scale, style.BETTER_TO_WORSE)
+    values = run.variations[0].values
+    level = line("NCL", values, np.zeros(len(values)), style.NCL)
+    return _chart(
+        title, run, scale, [level, *_with_interval("SemiNCL", run, differences, style.SEMINCL)]
+    )
+
+
+def sweep_saddles(settings: SweepSettings, seconds: float = np.inf) -> Chart:
+    run = _advanced(settings, seconds)
+    title, shares = "Seeds at a saddle point", 100 * share(run.is_saddle)
+    if len(run.variations) == 2:
+        return _map(title, run, shares, Axis("% of seeds", (0, 100)), style.FEW_TO_MANY_SADDLES)
+    curve = line("saddle points", run.variations[0].values, shares, style.EXACT_LIMIT)
+    return _chart(title, run, Axis("% of seeds", (-3, 103)), [curve])
+
+
+def sweep_bias_variance(settings: SweepSettings, seconds: float = np.inf) -> Chart:
+    (run := bias_variance_run(settings)).advance(seconds)
+    terms, values, data = run.terms(), run.variations[0].values, settings.source.load(0)
+    traces = [
+        line("bias + noise" if data.has_classes else "bias", values, terms.bias, style.BIAS),
+        line("variance", values, terms.variance, style.VARIANCE),
+        line("diversity", values, terms.diversity, style.DIVERSITY),
+        line("error", values, terms.error, style.SEMINCL | {"width": 2.5}),
+    ]
+    typical = float(np.nanmedian(terms.error))
+    y = squared_error_axis(data).covering(typical, typical)
+    return _chart("Bias + variance − diversity", run, y, traces)
+
+
+def sweep_freedom(settings: SweepSettings, seconds: float = np.inf) -> Chart:
+    (run := bias_variance_run(settings)).advance(seconds)
+    traces = _with_interval("SemiNCL", run, run.degrees_of_freedom, style.SEMINCL)
+    top = 25 * np.ceil(1.2 * max(np.nanmedian(run.degrees_of_freedom), 1) / 25)
+    return _chart("Degrees of freedom", run, Axis("tr(G⁻¹A) / M", (0, float(top))), traces)
+
+
+def _advanced(settings: SweepSettings, seconds: float) -> ErrorRun:
+    (run := error_run(settings)).advance(seconds)
+    return run
+
+
+def _axis(variation: Variation) -> Axis:
+    """Evenly spaced values get a linear axis, and others a logarithmic one."""
+    title, values = PARAMETERS[variation.name], np.array(variation.values, dtype=float)
+    axis = Axis(title, (values[0], values[-1]))
+    gaps = np.diff(values)
+    if gaps.max() <= 2 * gaps.min():
+        return axis
+    if values[0] > 0:
+        return replace(axis, log=True)
+    return replace(
+        axis, linear_within=10.0 ** np.floor(np.log10(np.abs(values[values != 0]).min()))
+    )
+
+
+def _chart(title: str, run: Run, y: Axis, traces: list[Trace]) -> Chart:
+    caption = f"{run.seeds_done} of {run.n_seeds} seeds"
+    x = _axis(run.variations[0])
+    return Chart(title, x, y, traces, caption=caption, unfinished=not run.is_finished)
+
+
+def _map(
+    title: str, run: ErrorRun, values: Floats, scale: Axis, colours: list[list[object]]
+) -> Chart:
+    x, y = (np.array(variation.values, dtype=float) for variation in run.variations)
+    is_saddle = (share(run.is_saddle).T - 0.499).reshape(-1, 1)
+    edge = boundary(
+        "stability boundary; veiled: mostly saddles", (x, y), is_saddle, style.EXACT_LIMIT
+    )
+    veil = positive_region((x, y), is_saddle, style.SADDLE_VEIL)
+    traces = [heatmap(scale.title, x, y, values.T, scale, colours), veil, edge]
+    return _chart(title, run, _axis(run.variations[1]), traces)
+
+
+def _with_interval(name: str, run: Run, samples: Floats, look: style.Line) -> list[Trace]:
+    x, (middle, low, high) = np.array(run.variations[0].values), median_interval(samples)
+    done = ~np.isnan(middle)
+    outline = np.append(x[done], x[done][::-1]), np.append(low[done], high[done][::-1])
+    band = area(f"{name}, 95% interval", *outline, style.faint(look["color"]), showlegend=False)
+    return [band, line(name, x, middle, look, mode="lines+markers", marker={"size": 5})]

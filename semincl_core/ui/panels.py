@@ -1,0 +1,35 @@
+"""Pieces of HTML for panels."""
+
+import json
+from collections.abc import Mapping
+from html import escape
+
+from semincl_core.experiments.fields import as_text
+from semincl_core.figures import style
+
+
+def status(is_minimum: bool, sentence: str, scores: list[str]) -> str:
+    badge = '"badge">✓ Minimum' if is_minimum else '"badge saddle">✕ Saddle point'
+    return (
+        f'<div class="status"><span class={badge}</span> {sentence}</div>'
+        f'<div class="scores">{"".join(scores)}</div>'
+    )
+
+
+def score(
+    name: str, look: style.Line, error: float, has_classes: bool, is_minimum: bool = True
+) -> str:
+    value = f"{error:.1f}%" if has_classes else style.number(error)
+    unit = ("test error" if has_classes else "test MSE") + ("" if is_minimum else ", saddle")
+    border = f"border-color:{look['color']}"
+    return f'<div class="score" style="{border}">{name}<b>{value}</b>{unit}</div>'
+
+
+def button(label: str, changes: Mapping[str, object]) -> str:
+    """A button that changes settings."""
+    texts = json.dumps({name: as_text(value) for name, value in changes.items()})
+    return f'<button type="button" data-set="{escape(texts)}">{label}</button>'
+
+
+def term(words: str, meaning: str) -> str:
+    return f'<abbr title="{escape(meaning)}">{words}</abbr>'

@@ -1,0 +1,65 @@
+"""The SSL-ELM page's clicks, presets and live text."""
+
+from collections.abc import Mapping
+from html import escape
+
+import numpy as np
+
+from semincl_core.data import drawing
+from semincl_core.experiments import elm_fits
+from semincl_core.experiments.elm_scene import Marked
+from semincl_core.experiments.elm_settings import ElmSettings
+from semincl_core.figures import style
+from semincl_core.figures.style import number
+from semincl_core.ui.board import OnPointer, Panel, Pointer
+from semincl_core.ui.controls import Preset
+from semincl_core.ui.panels import button, score, status
+
+PRESETS = [
+    Preset("Default", "One label a class, a graph and a few links.", {}),
+    Preset("Graph only", "No links: this is SS-ELM.", {"n_links": 0}),
+    Preset(
+        "Links only", "No graph, and many links.", {"graph_weight": 0, "n_links": 60, "width": 3}
+    ),
+    Preset(
+        "Broken graph",
+        "Few points leave gaps in the graph. Mend them with must-links.",
+        {"n_unlabeled": 100, "n_neighbors": 2, "n_links": 0, "width": 1},
+    ),
+]
+RESET = set(ElmSettings.declarations()) - {"shape", "marks"}
+
+
+def marker(tool: str | None) -> OnPointer | None:
+    """A click labels the nearest point, or makes it one end of a link."""
+    if tool is None:
+        return None
+
+    def mark(settings: ElmSettings, pointer: Pointer) -> Mapping[str, str]:
+        if not pointer.is_press:
+            return {}
+        is_waiting = bool(Marked.of(settings).scene.pending)
+        return {"marks": drawing.add_point(settings.marks, tool, *pointer[:2], not is_waiting)}
+
+    return mark
+
+
+def verdict(settings: ElmSettings) -> Panel:
+    fit, scene = elm_fits.ssl_elm(settings), Marked.of(settings).scene
+    scores = [
+        score("SSL-ELM", style.SSL_ELM, fit.test_error, True),
+        score("ELM, labels only", style.ELM, elm_fits.plain_elm(settings).test_error, True),
+        score("SemiNCL", style.SEMINCL, elm_fits.semincl(settings).test_error, True),
+    ]
+    if scene.pending:
+        sentence = "Now click the other end of the link."
+    elif scene.refused:
+        undo = button("Undo", {"marks": drawing.undo(settings.marks)})
+        sentence = f"A mark was left out. {escape(scene.refused)} {undo}"
+    else:
+        must, cannot = map(len, scene.links)
+        sentence = f"Labels: {len(scene.labeled)}. Must-links: {must}. Cannot-links: {cannot}."
+        if np.isfinite(fit.cannot_link_limit):
+            weight, limit = fit.strengths.cannot_link_weight, fit.cannot_link_limit
+            sentence += f" μc = {number(weight)} is below its exact limit, <b>{number(limit)}</b>."
+    return Panel(status(True, sentence, scores))

@@ -1,0 +1,126 @@
+"""The row under a main chart: drawing, pinning, sharing and animating."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from semincl_core.data import drawing
+from semincl_core.experiments.fields import Number
+from semincl_core.experiments.settings import Settings
+from semincl_core.figures.animation import animation_html
+from semincl_core.figures.chart import Chart
+from semincl_core.figures.style import number
+from semincl_core.ui import state
+from semincl_core.ui.board import OnPointer, Pointer
+from semincl_core.ui.page import Page
+
+_TOOLS = {
+    drawing.LABELED: "Labeled",
+    drawing.PLUS: "Class +1",
+    drawing.MINUS: "Class −1",
+    drawing.UNLABELED: "Unlabeled",
+    drawing.ERASE: "Erase",
+    drawing.GAP: "Move gap",
+    drawing.MUST_LINK: "Must-link",
+    drawing.CANNOT_LINK: "Cannot-link",
+}
+
+
+def toolbar() -> DeltaGenerator:
+    return st.container(key="tools", horizontal=True, vertical_alignment="center")
+
+
+def chosen_tool(page: Page[Any], default: str | None = None) -> str | None:
+    return None if "tools" in page.hidden else st.session_state.get(f"{page.name}-tool", default)
+
+
+def pen(page: Page[Any], name: str) -> OnPointer | None:
+    """Adds to the drawing in the setting `name`, if a tool is chosen."""
+    if (tool := chosen_tool(page)) is None:
+        return None
+
+    def add_point(settings: Settings, pointer: Pointer) -> Mapping[str, str]:
+        text = getattr(settings, name)
+        if tool == drawing.GAP and not pointer.is_press:
+            text = drawing.undo(text)  # Only where the gap ends up matters.
+        return {
+            name: drawing.add_point(
+                text, tool, *pointer[:2], tool == drawing.GAP or pointer.is_press
+            )
+        }
+
+    return add_point
+
+
+def drawing_tools(page: Page[Any], name: str, tools: str, default: str | None = None) -> None:
+    if "tools" in page.hidden:
+        return
+    text = getattr(page.settings, name)
+    st.markdown("Draw", width="content")
+    key = f"{page.name}-tool"
+    st.pills(
+        "Draw",
+        list(tools),
+        default=default,
+        format_func=_TOOLS.__getitem__,
+        key=key,
+        label_visibility="collapsed",
+    )
+    st.button("Undo", disabled=not text, on_click=page.change, args=({name: drawing.undo(text)},))
+    st.button("Clear", disabled=not text, on_click=page.change, args=({name: ""},))
+    st.space("stretch")
+    if drawing.is_full(text):
+        st.toast(
+            f"A drawing holds at most {drawing.MAX_POINTS} points. Undo or clear to draw more."
+        )
+
+
+def pin(page: Page[Settings]) -> None:
+    if "tools" not in page.hidden:
+        label, text = ("Unpin", "") if page.settings.pinned else ("Pin fit", page.settings.as_pin())
+        meaning = "A pinned fit stays on the plot, to compare later ones with."
+        st.button(label, help=meaning, key="pin", on_click=page.change, args=({"pin": text},))
+
+
+def share(page: Page[Any]) -> None:
+    if "tools" in page.hidden:
+        return
+    with st.popover("Share"):
+        declared = page.base.declarations()
+        labels = state.HIDEABLE_GROUPS | {name: declared[name].label for name in page.shown}
+        hide = st.pills(
+            "Hide, for a slide or a course page",
+            labels,
+            selection_mode="multi",
+            format_func=lambda name: labels[name].partition(" · ")[0],
+            key=f"{page.name}-hide",
+            width=380,
+        )
+        page.link_box(hide)
+
+
+def animate(page: Page[Any], draw: Callable[[Any], Chart]) -> None:
+    declared = page.base.declarations()
+    sliders = {name: field for name in page.shown if isinstance(field := declared[name], Number)}
+    if "tools" in page.hidden or not sliders:
+        return
+    with st.popover("Animation"):
+        st.caption("One HTML file that plays this chart along a slider, with no server or network.")
+        key = f"{page.name}-animation"
+        name = st.selectbox(
+            "Slider", sliders, format_func=lambda name: sliders[name].label, key=key
+        )
+        stops, settings = sliders[name].stops, page.settings
+        start, end = st.select_slider(
+            "From and to", stops, (stops[0], stops[-1]), lambda v: number(v, 4), key=f"{key}-{name}"
+        )
+        values = stops[stops.index(start) : stops.index(end) + 1]
+        st.download_button(
+            "Download",
+            lambda: animation_html(draw, settings, name, values),
+            f"{page.name}-{name}.html",
+            "text/html",
+            on_click="ignore",
+        )

@@ -1,0 +1,155 @@
+import re
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+from semincl_core.experiments.elm_scene import Marked
+from semincl_core.experiments.elm_settings import ElmSettings
+
+
+def choose(visitor, tool):
+    visitor.page.locator(".st-key-tools").get_by_text(tool, exact=True).click()
+    expect(visitor.page.locator(".takes-pointer")).to_have_count(1)
+    visitor.settle()
+
+
+def test_draw_erase_move_the_gap_and_undo(visit):
+    visitor = visit("?n_members=8")
+    before = visitor.trace("SemiNCL")
+    choose(visitor, "Labeled")
+    visitor.page.mouse.move(*visitor.pixel(6, 1))
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(*visitor.pixel(8, 1), steps=5)
+    visitor.settle().page.mouse.up()
+    visitor.expect_in_link("sinc_drawing=L")
+    assert len(visitor.trace("labeled")) > 401
+    assert visitor.trace("SemiNCL") != before
+    visitor.press("Undo")
+    expect(visitor.page.get_by_role("button", name="Undo")).to_be_disabled()
+    assert visitor.settle().trace("SemiNCL") == before
+
+    choose(visitor, "Erase")
+    visitor.click(0, 1)
+    assert len(visitor.expect_in_link("sinc_drawing=E").trace("labeled")) < 400
+    choose(visitor, "Move gap")
+    visitor.click(-6, 0)
+    expect(visitor.page).to_have_url(re.compile("_G-"))
+    assert np.mean(visitor.settle().trace("unlabeled", axis="x")) == pytest.approx(-6, abs=0.3)
+
+
+def test_pin_inspect_and_share_restore_what_is_on_screen(visit):
+    visitor = visit("?n_members=8&member=2", permissions=["clipboard-read"])
+    page, pinned = visitor.page, visitor.trace("SemiNCL")
+    assert visitor.trace("its bases")
+    visitor.press("Pin fit")
+    visitor.expect_in_link("pin=").type("lambda2", 0)
+    assert visitor.expect_in_link("lambda2=0").trace("pinned") == pinned != visitor.trace("SemiNCL")
+    page.mouse.move(*visitor.pixel(0, 1))
+    page.mouse.down()
+    page.mouse.move(*visitor.pixel(9, -0.5), steps=3)
+    page.mouse.up()
+
+    visitor.press("Share")
+    for words in ("Navigation", "λ1"):
+        page.get_by_test_id("stPopoverBody").get_by_text(words, exact=True).click()
+        expect(page.get_by_label("Link", exact=True)).to_have_value(re.compile("hide=nav"))
+    expect(page.get_by_label("Link", exact=True)).to_have_value(re.compile("hide=nav%2Clambda1"))
+    visitor.press("Copy link")
+    student = visit(page.evaluate("navigator.clipboard.readText()").removeprefix(f"{visitor.url}/"))
+    for name in ("SemiNCL", "pinned", "member 2"):
+        assert student.trace(name) == visitor.trace(name)
+    zoom = "plot => plot._fullLayout.xaxis.range"
+    assert student.chart().evaluate(zoom) == pytest.approx([0, 9], abs=0.2)
+    expect(student.slider("lambda1")).to_have_count(0)
+    expect(student.page.get_by_role("link", name="Eight Gaussians")).to_have_count(0)
+    expect(student.page.locator(".score")).to_have_count(4)
+    student.page.mouse.dblclick(*student.pixel(4, 0.5), delay=30)
+    student.page.wait_for_function("document.querySelector('.plot').layout.xaxis.range[0] < -12")
+
+
+def test_play_steps_through_block_descent(visit):
+    visitor = visit("hessian-bound?n_members=4&descent_step=0")
+    visitor.chart("descent_chart").scroll_into_view_if_needed()
+    assert np.ptp(visitor.trace("ensemble so far", "descent_chart")) == 0
+    visitor.press("Play Member updates")
+    expect(visitor.box("descent_step")).to_have_value(re.compile(r"^[3-9]\d$"), timeout=40_000)
+    visitor.press("Play Member updates")
+    expect(visitor.page).to_have_url(re.compile(r"descent_step=[1-9]"))
+    so_far, exact = (
+        visitor.settle().trace(n, "descent_chart") for n in ("ensemble so far", "closed form")
+    )
+    assert_allclose(so_far, exact, atol=0.01)
+
+
+def test_a_chart_leaves_as_images_numbers_a_script_and_an_animation(visit, browser, tmp_path):
+    visitor = visit("?n_members=3&n_unlabeled=50")
+    svg, png, csv, script = (
+        visitor.download(visitor.page.locator(f"[data-format={kind}]").first)
+        for kind in ("svg", "png", "csv", "py")
+    )
+    assert "M = 3, V = 50: a minimum" in "".join(ET.parse(svg).getroot().itertext())
+    assert png.read_bytes().startswith(b"\x89PNG")
+    assert_allclose(
+        pd.read_csv(csv).query("series == 'SemiNCL'").y, visitor.trace("SemiNCL"), atol=1e-6
+    )
+    assert "SemiNCLRegressor(" in script.read_text("utf-8")
+
+    visitor.press("Animation")
+    file = visitor.download(visitor.page.get_by_test_id("stDownloadButton").locator("button"))
+    (html := tmp_path / "animation.html").write_bytes(file.read_bytes())
+    page = browser.new_page(offline=True)
+    page.goto(html.as_uri())
+    curve = "() => document.querySelector('.js-plotly-plot')._fullData.at(-1).y.join()"
+    expect(page.locator(".gtitle")).to_contain_text("λ1 = 0,")
+    first = page.evaluate(curve)
+    page.locator(".updatemenu-button").first.click()
+    expect(page.locator(".gtitle")).not_to_contain_text("λ1 = 0,")
+    assert page.evaluate(curve) != first
+    page.close()
+
+
+def test_clicks_label_and_link_points_and_the_boundary_moves(visit):
+    visitor = visit("ssl-elm?n_links=0&graph_weight=0")
+    X, before = Marked.of(ElmSettings()).scene.X, visitor.trace("SSL-ELM")
+    visitor.click(*X[2])
+    assert len(visitor.expect_in_link("marks=P").trace("class +1")) == 2
+    assert visitor.trace("SSL-ELM") != before
+    choose(visitor, "Must-link")
+    visitor.click(*X[0])
+    expect(visitor.page.locator(".status")).to_contain_text("Now click the other end")
+    visitor.click(*X[1])
+    expect(visitor.page.locator(".status")).to_contain_text("different labels")
+    visitor.page.locator(".status button").click()
+    expect(visitor.page.locator(".status")).to_contain_text("Labels: 3")
+    for row in (1, 5):
+        visitor.click(*X[row])
+    expect(visitor.page.locator(".status")).to_contain_text("Must-links: 1")
+
+
+def test_a_lesson_computes_its_numbers_and_opens_the_full_page(visit):
+    visitor = visit("lessons")
+    visitor.press("Next")
+    expect(visitor.page.get_by_role("heading")).to_contain_text("worse members")
+    visitor.expect_in_link("step=2").type("lambda1", 0.9)
+    expect(visitor.page.locator(".lesson_text")).to_contain_text("At λ1 = 0.9")
+    curve = visitor.expect_in_link("lambda1=0.9").trace("ensemble")
+    visitor.page.get_by_text("Open the full page").click()
+    expect(visitor.page).to_have_title("Sinc · SemiNCL")
+    assert_allclose(visitor.settle().trace("SemiNCL"), curve, atol=1e-6)
+
+
+def test_a_sweep_shows_results_as_they_come_and_can_be_stopped(visit):
+    visitor = visit("sweep?vary=lambda1&vary2=lambda2&n_seeds=100&stopped=true")
+    progress = visitor.page.locator(".live-panel.progress")
+    visitor.press("Continue")
+    expect(progress).to_contain_text(re.compile(r"\b[1-9]\d? of 100"))
+    visitor.press("Stop")
+    expect(progress).to_contain_text("Continue")
+    stopped_at = visitor.settle().page.locator("progress").get_attribute("value")
+    assert visitor.trace("stability boundary; veiled: mostly saddles")
+    visitor.page.reload()
+    assert visitor.settle().page.locator("progress").get_attribute("value") == stopped_at
