@@ -31,6 +31,8 @@ _MOST_LABELS, _SAMPLED_LABELS = 400, 300
 
 
 class _AutoSSL(SemiSupervised):
+    _stretch = 1.0
+
     def __init__(self, *, random_state: int | np.random.RandomState | None = None) -> None:
         self.random_state = random_state
 
@@ -97,7 +99,8 @@ class _AutoSSL(SemiSupervised):
     @one_thread()
     def _outputs(self, X: Floats) -> Floats:
         blocks = (X[at : at + BLOCK_ROWS] for at in range(0, len(X), BLOCK_ROWS))
-        return np.vstack([outputs(self.terms_, self._standardize(block)) for block in blocks])
+        found = [outputs(self.terms_, self._standardize(block)) for block in blocks]
+        return self._stretch * np.vstack(found)
 
     def _report(self, stack: stacking.Stack, training: Training) -> None:
         self.n_unlabeled_ = len(training.X_unlabeled)
@@ -110,12 +113,12 @@ class _AutoSSL(SemiSupervised):
                 stacking.held_out_misses(stack.misses),
                 _take(training, stack.validated),
             )
-            self._calibrate(validated.y + misses, validated)
+            self._calibrate(self._stretch * (validated.y + misses), validated)
             self.validation_error_ = float(np.mean(misses**2))
             errors = np.mean(stack.misses**2, axis=(0, 1))
             if self.n_unlabeled_:
                 self.unlabeled_gain_ = gain = stack.gain()
-                self.unlabeled_helped_ = gain.share > 2 * gain.standard_error
+                self.unlabeled_helped_ = gain.is_clear
         else:
             self._calibrate(training.y, training)
         self.candidates_ = pd.DataFrame(
@@ -148,7 +151,7 @@ _REFERENCE = """
     unlabeled_gain_ : (share, standard_error) or None
         How much of the supervised candidates' validation error the others removed.
     unlabeled_helped_ : bool or None
-        Whether that share exceeds two standard errors. None if it could not be measured.
+        Whether that share exceeds both 1% and two standard errors. None if it was not measured.
     n_unlabeled_ : int
 """
 
@@ -174,6 +177,9 @@ class AutoSSLClassifier(_AutoSSL, SemiSupervisedClassifier):
     `minus_one="unlabeled"` or `"class"` overrides that."""
         + _REFERENCE
     )
+
+    # A mean of shrunken fits leans toward the commonest class, so it is stretched back a little.
+    _stretch = 1.1
 
     def __init__(
         self, *, minus_one: str = "auto", random_state: int | np.random.RandomState | None = None

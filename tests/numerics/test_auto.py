@@ -48,7 +48,7 @@ def test_the_likelihood_gradient(rng):
 
 def test_stack_weights_solve_their_problem(rng):
     misses = rng.normal(size=(200, 1, 1)) + rng.normal(size=(200, 1, 5)) * [0.2, 0.5, 1, 2, 9]
-    pull = stacking._PULL * np.mean(misses**2, axis=0).min()
+    pull = stacking._PULL * np.mean(misses**2, axis=0).min() ** 2
     expected = minimize(
         lambda w: (np.sum((misses @ w) ** 2) + pull * np.sum((w - 0.2) ** 2)) / 200,
         np.full(5, 0.2),

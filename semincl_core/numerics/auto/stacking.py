@@ -19,7 +19,8 @@ from semincl_core.numerics.auto.members import (
 )
 from semincl_core.numerics.auto.views import TINY
 
-_PULL = 50.0  # toward equal weights, in labeled rows' worth of error
+# Toward equal weights. It grows with the squared least error: noisy labels say less of who is best.
+_PULL = 100.0
 _WEIGHT_FOLDS = 10
 _VALIDATED_ROWS, _TRIAL_ROWS = 2000, 5000
 _LEADERS, _MOST_CENTRES = 3, 1000
@@ -30,6 +31,10 @@ class Gain(NamedTuple):
 
     share: float
     standard_error: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.share > max(2 * self.standard_error, 0.01)
 
 
 @dataclass(frozen=True)
@@ -95,7 +100,7 @@ def stack_weights(misses: Floats) -> Floats:
     """Minimize ‖misses · w‖² + pull · ‖w − 1/K‖² over weights w ≥ 0 that sum to one."""
     _, C, K = misses.shape
     R = misses.reshape(-1, K)
-    pull = np.sqrt(_PULL * np.sqrt(C) * np.mean(R**2, axis=0).min() + TINY)
+    pull = np.sqrt(_PULL * np.sqrt(C) * np.mean(R**2, axis=0).min() ** 2 + TINY)
     # Where Σw = 1 the cost is ‖Aw‖². Fitting Σw ≈ 1 as well only rescales the best such w.
     A = np.vstack([R, pull * (np.eye(K) - 1 / K)]) / (pull + np.linalg.norm(R, axis=0).min())
     weights, _ = nnls(np.vstack([A, np.ones(K)]), np.append(np.zeros(len(A)), 1), maxiter=100 * K)
