@@ -4,7 +4,9 @@ A page run only registers these views. The browser then asks for each over HTTP,
 times quicker than a rerun and lets the main chart go first.
 """
 
+import asyncio
 import secrets
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -40,12 +42,14 @@ class View:
     whole: Callable[[Any], Chart] | None = None  # what leaves as a file, if more than `draw`
     script: Callable[[Any], str] | None = None
     on_pointer: OnPointer | None = None
+    is_main: bool = False
 
 
 @dataclass
 class Board:
     base: Declared
     views: dict[str, View] = field(default_factory=dict)
+    turns: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
     # Only its own visitor learns the token, so nobody else can reach the board or its data.
     token: str = field(default_factory=secrets.token_urlsafe)
 

@@ -106,7 +106,7 @@ class Page(Generic[S]):
             live, self._board.views[f"{name}_backdrop"] = layers[0], View(layers[1])
         if progressive:
             live, whole = partial(_step, draw), partial(draw, seconds=0)
-        view = View(live, whole, partial(script, draw), on_pointer)
+        view = View(live, whole, partial(script, draw), on_pointer, main)
         options = {"main": main, "height": height, "pointer": bool(on_pointer)}
         self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
 

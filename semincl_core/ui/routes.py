@@ -1,5 +1,6 @@
 """The HTTP routes beside Streamlit's own: our scripts, Plotly's, and the boards' views."""
 
+import asyncio
 import json
 from importlib.resources import files
 from pathlib import Path
@@ -23,6 +24,8 @@ _FILES = {path.name: path for path in STATIC.glob("*.js")} | {
     "plotly.min.js": Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 }
 _MAX_REQUEST_BYTES = 64_000
+# Main charts never queue behind other work, and a visitor holds one place in a lane at most.
+_LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(3)}
 # Compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
 
@@ -55,7 +58,10 @@ async def _view(request: Request) -> Response:
     try:
         texts, pointer = await _read(request)
         settings = board.base.updated(texts)
-        body = await run_in_threadpool(answer, view, settings, request.path_params["want"], pointer)
+        want = request.path_params["want"]
+        lane = "main" if view.is_main and want in ("view", "pointer") else "side"
+        async with board.turns[lane], _LANES[lane]:
+            body = await run_in_threadpool(answer, view, settings, want, pointer)
     except (_BadRequest, SettingsError) as error:
         return PlainTextResponse(str(error), 400)
     return PlainTextResponse(body, headers=_UNCOMPRESSED)

@@ -1,5 +1,6 @@
 """What surrounds every page."""
 
+import sys
 from collections.abc import Sequence
 
 import scipy.linalg  # noqa: F401  (SciPy has its own BLAS, which must be loaded to be limited.)
@@ -12,7 +13,7 @@ from semincl_core.ui.routes import STATIC
 
 
 def run(pages: Sequence[StreamlitPage]) -> None:
-    _use_one_thread()
+    _tune_process()
     page = st.navigation(pages, position="hidden" if "nav" in state.hidden() else "top")
     st.set_page_config(page_title=f"{page.title} · SemiNCL", layout="wide")
     st.html(STATIC / "live.css")
@@ -20,6 +21,8 @@ def run(pages: Sequence[StreamlitPage]) -> None:
 
 
 @st.cache_resource(show_spinner=False)
-def _use_one_thread() -> None:
-    """At these sizes one BLAS thread is quicker than two, and leaves a core for the browser."""
+def _tune_process() -> None:
+    # At these sizes one BLAS thread is quicker than two, and leaves a core for the browser.
     threadpool_limits(1)
+    # NumPy gives up the interpreter at every call. Behind a page run, each wait would last 5 ms.
+    sys.setswitchinterval(0.0005)

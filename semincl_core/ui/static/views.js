@@ -40,7 +40,6 @@ export function advance() {
 async function runMain(view) {
   busy.main = true;
   await refresh(view);
-  await frame();
   busy.main = false;
   waiting.splice(0).forEach((resolve) => resolve());
   if (mainView()) runMain(mainView());

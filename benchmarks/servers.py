@@ -1,0 +1,38 @@
+"""Starting the app, or the plain app that it is measured against, on loopback."""
+
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+APP = Path(__file__).parents[1] / "app.py"
+YARDSTICKS = Path(__file__).parent / "yardsticks"
+PLAIN_APP = YARDSTICKS / "plain_app.py"
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(script: Path, *flags: str) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = probe.getsockname()
+    command = [sys.executable, "-m", "streamlit", "run", script.name, *flags]
+    command += ["--server.address", address[0], "--server.port", str(address[1])]
+    command += ["--server.headless", "true", "--browser.gatherUsageStats", "false"]
+    process = subprocess.Popen(command, cwd=script.parent, stdout=subprocess.DEVNULL)
+    try:
+        while process.poll() is None:
+            with suppress(OSError), socket.create_connection(address):
+                break
+            time.sleep(0.01)
+        yield Server(f"http://{address[0]}:{address[1]}", process.pid)
+    finally:
+        process.kill()
+        process.wait()
