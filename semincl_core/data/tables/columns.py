@@ -1,0 +1,147 @@
+"""What each column holds: numbers, dates, categories, or nothing to learn from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from semincl_core.data.tables import Table, TableError, key, numbers, quoted
+from semincl_core.data.tables.dates import read_dates
+from semincl_core.numerics import Floats, Ints
+
+NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
+_MOSTLY = 0.9
+_ID_NAME = re.compile(
+    r"(.*[ .-])?(id|uuid|guid)|id[ .-].*|index|idx|key|row|no|nr|#|unnamed: 0|column 1"
+    r"|(row|serial|case|record|sample|customer|patient|order)[ .]?(id|no|nr|number)"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: str
+    values: Floats  # NaN where missing; for categories, positions in `labels`
+    labels: tuple[str, ...] = ()
+    mark: str = "."  # the decimal mark of numbers
+    strays: str = ""  # where words stand among numbers; they count as missing
+    left_out: str = ""  # the reason
+
+    @cached_property
+    def known(self) -> Floats:
+        return self.values[~np.isnan(self.values)]
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return len(pd.unique(self.known))
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(np.all(self.known == np.round(self.known)))
+
+
+class ColumnReader:
+    def __init__(self, table: Table, decimal: str | None = None) -> None:
+        self.table, self.decimal = table, decimal
+
+    def read(self, name: str, missing: Iterable[str] = ()) -> Column:
+        """As numbers if nearly all cells are, else as dates if all are, else as categories."""
+        missing = tuple(missing)
+        if column := self.as_numbers(name, missing):
+            return column
+        days = read_dates(self._without(name, (*numbers.MISSING_NUMBER, *missing)))
+        if isinstance(days, np.ndarray):
+            return Column(name, DATES, days)
+        return replace(self.as_categories(name, missing), left_out=days or "")
+
+    def as_numbers(
+        self, name: str, missing: tuple[str, ...], share: float = _MOSTLY
+    ) -> Column | None:
+        cells = self._without(name, (*numbers.MISSING_NUMBER, *missing))
+        is_filled = (cells != "").to_numpy(bool)
+        sample = numbers.sample_numbers(cells[is_filled])
+        units = Counter(number.unit for number in sample if number.by_mark)
+        unit = max(filter(None, units), key=units.__getitem__, default="")
+        # One stray word should not turn a short column into text.
+        needed = min(share * len(sample), max(len(sample) - 1, 3))
+        if not units or units[""] + (units[unit] if unit else 0) < needed:
+            return None
+        mark = self._mark(name, sample)
+        values = numbers.read_numbers(cells, mark, unit)
+        is_stray = is_filled & np.isnan(values)
+        strays = self.table.place(name, is_stray) if is_stray.any() else ""
+        if is_stray.sum() > 1:
+            strays += f" and {is_stray.sum() - 1:,} more"
+        markers = [numbers.read_number(text).value(mark) for text in missing]
+        values[np.isin(values, markers)] = np.nan  # -1 also marks -1.0
+        return Column(name, NUMBERS, values, mark=mark, strays=strays)
+
+    def as_categories(self, name: str, missing: tuple[str, ...]) -> Column:
+        codes, distinct = self.table.cells[name].factorize()
+        markers = {*numbers.MISSING, *map(key, missing)}
+        keys = [None if (word := key(text)) in markers else word for text in distinct.tolist()]
+        return self.grouped(name, pd.factorize(np.array(keys, dtype=object), sort=True)[0][codes])
+
+    def grouped(self, name: str, groups: Ints) -> Column:
+        """Categories from each row's group, or -1. Each is named by its commonest spelling."""
+        spellings = pd.DataFrame({"group": groups, "text": self.table.cells[name]})[groups >= 0]
+        commonest = spellings.value_counts().reset_index().drop_duplicates("group")
+        labels = tuple(commonest.sort_values("group")["text"].tolist())
+        return Column(name, CATEGORIES, np.where(groups < 0, np.nan, groups), labels)
+
+    def _without(self, name: str, markers: tuple[str, ...]) -> pd.Series:
+        cells = self.table.cells[name]
+        return cells.mask(cells.str.lower().isin([marker.lower() for marker in markers]), "")
+
+    def _mark(self, name: str, sample: list[numbers.Written]) -> str:
+        if mark := self.decimal or numbers.evident_mark(sample):
+            return mark
+        cells = self.table.cells[name]
+        marked = cells[cells.str.contains("[0-9][.,][0-9]")]
+        sample = numbers.sample_numbers(marked)
+        if mark := numbers.evident_mark(sample):
+            return mark
+        if not any(map(numbers.is_ambiguous, sample)):
+            return "."
+        # 1.234 is a thousand times more in Berlin than in London, so other columns must decide.
+        has_commas = marked.str.contains(",", regex=False).any()
+        if self.table.sheets and not has_commas:
+            return "."  # A workbook's own numbers come with points.
+        if mark := self._table_mark or (None if has_commas else self._usual_mark):
+            return mark
+        place = self.table.place(name, cells.index.isin(marked.index))
+        raise TableError(
+            f"In {quoted(name)}, {place} may have a decimal mark or a thousands separator. "
+            "Set the decimal mark (--decimal)."
+        )
+
+    @property
+    def _usual_mark(self) -> str | None:
+        return None if self.table.layout.delimiter == ";" else "."
+
+    @cached_property
+    def _table_mark(self) -> str | None:
+        cells = self.table.cells.head(200).to_numpy().ravel()
+        return numbers.evident_mark(map(numbers.read_number, cells))
+
+
+def reason_to_leave_out(column: Column) -> str:
+    """Why nothing can be learned from an input column, or ""."""
+    n_known, n_distinct = len(column.known), column.n_distinct
+    if column.left_out or n_known == 0:
+        return column.left_out or "empty"
+    if n_distinct == 1 and n_known == len(column.values):
+        return "constant"
+    is_text = column.kind == CATEGORIES
+    is_named = _ID_NAME.fullmatch(key(re.sub("(?<=[a-z])(?=I[Dd]$)", " ", column.name)))
+    if is_named and (is_text or column.is_whole) and n_distinct > 0.5 * n_known:
+        return "identifier"
+    if is_text and n_distinct > max(0.5 * n_known, 10):
+        return "identifier or free text"
+    if column.kind == NUMBERS and n_known > 10 and np.all(np.diff(column.known) == 1):
+        return "row counter"
+    return ""

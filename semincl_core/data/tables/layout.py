@@ -1,0 +1,85 @@
+"""Finding the table among the titles, units and totals that people put around it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+
+from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, Row, key
+from semincl_core.data.tables.numbers import MISSING_NUMBER, is_number, read_number
+
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|average|mean")
+
+
+def first_table_row(rows: Sequence[Row]) -> int:
+    """The position of the first row that spans the table. Titles fill fewer cells."""
+    filled = [{at for at, cell in enumerate(cells) if cell} for _, cells in rows]
+    counts = Counter(at for row in filled for at in row)
+    used = {at for at, count in counts.items() if count >= min(3, len(rows) / 2)}
+    # A row index has no name, and in a wide table a few other columns may lack one too.
+    named = used - {0} if len(used) > 2 or 0 not in filled[0] else used
+    spanning = (
+        at
+        for at, row in enumerate(filled[:MOST_ROWS_ABOVE_HEADER])
+        if len(row) > 1 and len(named & row) >= 0.7 * len(named)
+    )
+    return next(spanning, 0)
+
+
+def is_header(cells: list[str], below: Sequence[Row]) -> bool:
+    """Names, or a first row of data? Numbers are names only as a series, like years."""
+    numbers = [read_number(cell).value(".") for cell in cells if is_number(cell)]
+    if not numbers or any(_is_word(cells[at]) for at in _number_columns(cells, below)):
+        return True
+    steps = {round(b - a, 9) for a, b in pairwise(numbers)}
+    return len(steps) == 1 and min(steps) > 0 and not _words_recur(cells, below)
+
+
+def is_second_header(cells: list[str], below: Sequence[Row]) -> bool:
+    """Units or further names: words above the columns of numbers, and never a number."""
+    above = [cells[at] for at in _number_columns(cells, below)]
+    is_like_data = any(map(is_number, cells)) or _words_recur(cells, below)
+    return any(map(_is_word, above)) and not is_like_data
+
+
+def is_footer(cells: list[str], above: Sequence[Row]) -> bool:
+    """A total, or a line of prose under the table."""
+    filled = [(at, cell) for at, cell in enumerate(cells) if cell]
+    at, first = filled[0]
+    column = [row[at] for _, row in above if at < len(row) and row[at]]
+    if key(first) in map(key, column):
+        return False
+    # With two columns, a lone word is an unlabeled row unless that column holds numbers.
+    is_alone = len(filled) == 1 and (len(cells) > 2 or all(map(is_number, column)))
+    most_words = max((len(cell.split()) for cell in column), default=0)
+    is_prose = is_alone and _is_word(first) and len(first.split()) > most_words
+    return is_prose or bool(_TOTAL.fullmatch(key(first)))
+
+
+def column_names(header: list[str]) -> list[str]:
+    """Distinct names, on one line each."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = " ".join(cell.split()) or f"column {number}"
+        while name in names:
+            name += f" ({number})"
+        names[name] = None
+    return list(names)
+
+
+def _is_word(cell: str) -> bool:
+    return bool(cell) and not is_number(cell) and key(cell) not in MISSING_NUMBER
+
+
+def _words_recur(cells: list[str], below: Sequence[Row]) -> bool:
+    seen = {(at, cell) for _, row in below if row != cells for at, cell in enumerate(row)}
+    return any((at, cell) in seen for at, cell in enumerate(cells) if _is_word(cell))
+
+
+def _number_columns(cells: list[str], rows: Sequence[Row]) -> list[int]:
+    columns = zip_longest(*(row for _, row in rows[:20]), fillvalue="")
+    return [
+        at
+        for at, column in zip(range(len(cells)), columns, strict=False)
+        if sum(map(is_number, column)) > 4 * sum(map(_is_word, column))
+    ]

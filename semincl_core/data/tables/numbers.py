@@ -1,0 +1,89 @@
+"""Numbers as people write them: 1,234.5 or 1.234,5 or (12) or 30 kg."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semincl_core.numerics import Floats
+
+MARKS = {".": "point", ",": "comma"}
+MISSING = (
+    *("", "?", "na", "n/a", "n.a", "nan", "null", "<na>", "\\n"),
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+)
+"""What marks a missing value, in lower case."""
+MISSING_NUMBER = (*MISSING, "-", "--", ".", "none", "missing")
+"""Among words, these last few may be values."""
+_SAMPLE = 2000
+_PLAIN = r"[+-]?(?:[0-9]+{0}?[0-9]*|{0}[0-9]+)(?:[eE][+-]?[0-9]+)?"
+_GROUPED = r"[1-9][0-9]{{0,2}}(?:[{1} '’][0-9]{{2,3}})*[{1} '’][0-9]{{3}}(?:{0}[0-9]*)?"
+_WRITTEN = {
+    mark: re.compile(f"{_PLAIN}|{_GROUPED}".format(re.escape(mark), other))
+    for mark, other in (".,", ",.")
+}
+_DRESSED = re.compile(
+    r"(?P<sign>[-+(]?)(?P<currency>[$€£¥₹]?) ?(?P<late_sign>-?)"
+    r"(?P<digits>[0-9.,][0-9.,'’ ]*(?<! )(?:[eE][+-]?[0-9]+)?)"
+    r"(?P<last_sign>-?) ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?[23]?|)(?P<close>\)?)"
+)
+_LONGEST = 60
+
+
+class Written(NamedTuple):
+    by_mark: dict[str, float]  # its value under each decimal mark that can read it
+    unit: str = ""
+
+    def value(self, mark: str) -> float:
+        return self.by_mark.get(mark, next(iter(self.by_mark.values()), np.nan))
+
+
+def read_number(text: str) -> Written:
+    plain = unicodedata.normalize("NFKC", text[:_LONGEST]).replace("−", "-").replace("–", "-")
+    parts = _DRESSED.fullmatch(plain)
+    if not parts or len(text) > _LONGEST or (parts["sign"] == "(") != bool(parts["close"]):
+        return Written({})
+    is_negative = parts["sign"] in ("-", "(") or parts["late_sign"] or parts["last_sign"]
+    by_mark = {}
+    for mark, pattern in _WRITTEN.items():
+        if pattern.fullmatch(parts["digits"]):
+            bare = re.sub(f"[^0-9eE+{mark}-]", "", parts["digits"]).replace(",", ".")
+            by_mark[mark] = -float(bare) if is_negative else float(bare)
+    return Written(by_mark, parts["currency"] + parts["unit"].casefold())
+
+
+def is_number(text: str) -> bool:
+    """A bare number, as opposed to a word or a number with a unit."""
+    written = read_number(text)
+    return bool(written.by_mark) and not written.unit.isalpha()
+
+
+def sample_numbers(cells: pd.Series) -> list[Written]:
+    """Some of the cells, from all over the column."""
+    return [read_number(text) for text in cells.iloc[:: 1 + len(cells) // _SAMPLE].tolist()]
+
+
+def evident_mark(numbers: Iterable[Written]) -> str | None:
+    """The decimal mark, if there are numbers that only one mark can read."""
+    votes = [next(iter(number.by_mark)) for number in numbers if len(number.by_mark) == 1]
+    return max(MARKS, key=votes.count) if votes else None
+
+
+def is_ambiguous(number: Written) -> bool:
+    return len(set(number.by_mark.values())) > 1
+
+
+def read_numbers(cells: pd.Series, mark: str, unit: str) -> Floats:
+    """NaN where a cell is not a finite number, or is in another unit."""
+    is_plain = cells.str.fullmatch(_PLAIN.format(re.escape(mark))).to_numpy(bool)
+    plain = cells[is_plain] if mark == "." else cells[is_plain].str.replace(",", ".")
+    values = np.empty(len(cells))
+    values[is_plain] = plain.astype("float64[pyarrow]").to_numpy(float)
+    codes, distinct = cells[~is_plain].factorize()
+    others = map(read_number, distinct.tolist())
+    read = [number.value(mark) if number.unit in ("", unit) else np.nan for number in others]
+    values[~is_plain] = np.array(read)[codes]
+    return np.where(np.isfinite(values), values, np.nan)

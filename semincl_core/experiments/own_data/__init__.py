@@ -1,0 +1,4 @@
+"""One pipeline for the page and the command.
+
+Table and Choices → Study (target, inputs, hidden labels) → Analysis (errors, predictions)
+"""

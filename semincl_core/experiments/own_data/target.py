@@ -1,0 +1,58 @@
+"""The column to predict, and whether it holds classes or numbers."""
+
+import numpy as np
+import pandas as pd
+
+from semincl_core.data.tables import TableError, listed, quoted
+from semincl_core.data.tables.columns import CATEGORIES, Column, ColumnReader
+
+CLASSIFICATION, REGRESSION = TASKS = ("classification", "regression")
+MOST_CLASSES = 100
+_MOST_NUMBERED_CLASSES = 10
+
+
+def read_target(
+    reader: ColumnReader, name: str, task: str | None, markers: tuple[str, ...]
+) -> tuple[Column, str]:
+    """Categories for classification or numbers for regression, and the reason for that task."""
+    numbers = reader.as_numbers(name, markers, share=0.5)
+    if numbers is None:
+        column, reason = reader.as_categories(name, markers), "the target is text"
+        if task == REGRESSION and len(column.known):
+            place = reader.table.place(name, ~np.isnan(column.values))
+            raise TableError(f"Regression needs numbers, but {quoted(name)} has {place}.")
+    elif numbers.strays and task == CLASSIFICATION:
+        column, reason = reader.as_categories(name, markers), ""
+    elif numbers.strays:
+        raise TableError(
+            f"{quoted(name)} holds numbers, but also {numbers.strays}. Correct that, name it as a "
+            "mark of unlabeled rows (--unlabeled), or choose classification (--task)."
+        )
+    elif task == CLASSIFICATION or (task is None and _are_classes(numbers)):
+        column = reader.grouped(name, pd.factorize(numbers.values, sort=True)[0])
+        reason = f"the target has only {numbers.n_distinct} different numbers"
+    else:
+        column, reason = numbers, f"the target has {numbers.n_distinct:,} different numbers"
+    _check(column)
+    return column, "you chose it" if task else reason
+
+
+def _are_classes(numbers: Column) -> bool:
+    n = numbers.n_distinct
+    return n <= 2 or (numbers.is_whole and n <= min(_MOST_NUMBERED_CLASSES, len(numbers.known) / 2))
+
+
+def _check(target: Column) -> None:
+    name = quoted(target.name)
+    if len(target.known) == 0:
+        raise TableError(f"{name} is empty in every row, so there are no labels to learn from.")
+    if target.n_distinct == 1:
+        value = listed(target.labels) or f"{target.known[0]:g}"
+        raise TableError(f"Every label in {name} is {value}; at least two values are needed.")
+    if target.kind == CATEGORIES and target.n_distinct > MOST_CLASSES:
+        raise TableError(
+            f"{name} has {target.n_distinct:,} classes, such as {listed(target.labels, 3)}, and "
+            f"the limit is {MOST_CLASSES}. Is it the right target (--target)?"
+        )
+    if np.abs(target.known).max() > 1e100:
+        raise TableError(f"{name} has numbers beyond 1e100, whose errors cannot be squared.")
