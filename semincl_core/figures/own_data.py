@@ -48,7 +48,7 @@ def projected_predictions(settings: OwnDataSettings) -> Chart:
     study, analysis = settings.study, analysis_of(settings.study)
     rows, points, is_labeled, _ = project(study)
     rows, points, is_finished = rows[~is_labeled], points[~is_labeled], analysis.is_finished
-    traces = [dots("unlabeled", *points.T, style.UNLABELED, showlegend=False)]
+    traces = [dots("unlabeled", points[:, 0], points[:, 1], style.UNLABELED, showlegend=False)]
     if is_finished:
         look = {"size": 5, "opacity": 0.6}
         traces = _coloured(study, points, analysis.predictions[rows], look, is_label=False)
@@ -101,6 +101,7 @@ def _coloured(
     study: Study, points: Floats, values: Floats, look: dict[str, Any], is_label: bool
 ) -> list[Trace]:
     """Names begin with our own word, so that none is a formula in the chart's CSV."""
+    x, y = points.T
     if not study.has_classes:
         low, high = np.quantile(study.y[study.labeled], [0.02, 0.98]).tolist()
         title = {"text": _plain(study.target.name), "side": "right"}
@@ -108,12 +109,13 @@ def _coloured(
         scale = {"colorscale": _LOW_TO_HIGH, "cmin": low, "cmax": high, "colorbar": bar}
         marker = look | scale | {"color": values, "showscale": is_label}
         role = "labeled" if is_label else "predicted"
-        return [dots(role, *points.T, marker, hovertemplate="%{marker.color:.4~g}")]
+        return [dots(role, x, y, marker, hovertemplate="%{marker.color:.4~g}")]
     labels = study.target.labels
     return [
         dots(
             f"{'class' if is_label else 'predicted'} {_plain(label)}",
-            *points[values == k].T,
+            x[values == k],
+            y[values == k],
             look | {"color": _COLOURS[k % len(_COLOURS)], "symbol": _SYMBOLS[k % len(_SYMBOLS)]},
             legendgroup=str(k),
             showlegend=is_label and len(labels) <= _MOST_IN_LEGEND,
@@ -124,7 +126,7 @@ def _coloured(
     ]
 
 
-def _against_actual(title: str, study: Study, actual: Floats, predicted: Floats) -> Chart:
+def _against_actual(title: str, study: Study, actual: np.ndarray, predicted: np.ndarray) -> Chart:
     name = _plain(study.target.name)
     x, y = Axis(f"predicted {name}"), Axis(f"actual {name}")
     if study.has_classes:
@@ -165,5 +167,5 @@ def _confusion(frame: Chart, labels: tuple[str, ...], actual: Floats, predicted:
     ticks: dict[str, Any] = {"tickvals": places.tolist(), "ticktext": names, "automargin": True}
     ticks |= {"showgrid": False, "zeroline": False}
     x = replace(frame.x, range=(-0.5, n - 0.5), options=ticks)
-    y = replace(frame.y, range=(n - 0.5, -0.5), options=ticks)
+    y = replace(frame.y, options=ticks | {"range": [n - 0.5, -0.5]})
     return replace(frame, x=x, y=y, traces=traces)

@@ -23,7 +23,10 @@ def first_table_row(rows: Sequence[Row]) -> int:
         for at, row in enumerate(filled[:MOST_ROWS_ABOVE_HEADER])
         if len(row) > 1 and len(named & row) >= 0.7 * len(named)
     )
-    return next(spanning, 0)
+    first = next(spanning, 0)
+    # If that row is already data, the one above it is a header with many names missing.
+    is_late = first and len(filled[first - 1]) > max(1, len(used) / 2)
+    return first - 1 if is_late and not is_header(rows[first][1], rows[first + 1 :]) else first
 
 
 def is_header(cells: list[str], below: Sequence[Row]) -> bool:
@@ -39,7 +42,7 @@ def is_second_header(cells: list[str], below: Sequence[Row]) -> bool:
     """Units or further names: words above the columns of numbers, and never a number."""
     above = [cells[at] for at in _number_columns(cells, below)]
     is_like_data = any(map(is_number, cells)) or _words_recur(cells, below)
-    return any(map(_is_word, above)) and not is_like_data
+    return any(cell == "-" or _is_word(cell) for cell in above) and not is_like_data
 
 
 def is_footer(cells: list[str], above: Sequence[Row]) -> bool:

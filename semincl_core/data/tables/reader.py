@@ -141,7 +141,7 @@ def _frame(block: list[Row], names: list[str], header: list[str]) -> pd.DataFram
     """Without empty rows, ruled lines, and the headers that joining files leaves behind."""
     numbers, rows = zip(*block, strict=True)
     flat = pd.Series(list(chain.from_iterable(rows)), dtype=TEXT).str.strip(_SPACES)
-    is_blank = flat.str.fullmatch("(?:[-=_]{3,})?").to_numpy(bool).reshape(len(rows), -1)
+    is_blank = flat.str.fullmatch("(?:[-=_`]{3,})?").to_numpy(bool).reshape(len(rows), -1)
     kept = np.flatnonzero(~is_blank.all(axis=1) & [row != header for row in rows])
     columns = {name: flat.array.take(kept * len(names) + at) for at, name in enumerate(names)}
     return pd.DataFrame(columns, index=np.array(numbers)[kept])

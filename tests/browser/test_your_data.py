@@ -1,0 +1,73 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.own_data.samples import csv, customers
+
+TABLE = customers()
+MARKUP = "<a href=x>**b**</a>"
+
+
+def upload(visitor, content, name="mine.csv"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    visitor.page.locator("input[type=file]").set_input_files(file)
+
+
+def choose(visitor, label, option):
+    visitor.page.get_by_role("combobox", name=label).click()
+    visitor.page.get_by_role("option", name=option, exact=True).click()
+
+
+def view(visitor, name, chart):
+    visitor.page.locator(".st-key-own-view").get_by_text(name).click()
+    expect(visitor.chart(chart)).to_be_visible()
+    return visitor.settle()
+
+
+def test_from_the_example_to_a_download_that_nobody_else_sees(visit):
+    visitor = visit("your-data?n_seeds=2&n_members=5")
+    page, reading = visitor.page, visitor.page.locator(".own-reading")
+    assert visitor.trace("class benign", "projection")
+    expect(page.locator(".own_scores")).to_contain_text("random forest")
+
+    plans = TABLE.plan.replace({"gold": MARKUP, "basic": "=1+1"})
+    table = TABLE.assign(plan=plans).rename(columns={"plan": "<i>plan</i>", "id": "<b>x</b> id"})
+    upload(visitor, ("Title\n" + csv(table, sep=";", decimal=",")).encode("utf-16"))
+    expect(reading).to_contain_text("Left out (identifier): '<b>x</b> id'")
+    visitor.settle()
+    expect(visitor.chart("projection")).to_contain_text(f"class {MARKUP}")
+    expect(visitor.chart("predicted_against_actual")).to_contain_text("actual <i>plan</i>")
+    expect(page.locator(".own_preview")).to_contain_text(MARKUP)
+    assert page.locator(".st-key-page :is(a[href=x], svg a, i, strong)").count() == 0
+
+    saved = pd.read_csv(visitor.download(page.get_by_role("button", name="Download predictions")))
+    assert saved.balance.tolist() == TABLE.balance.tolist()
+    predicted = [MARKUP if balance > 0 else "'=1+1" for balance in TABLE.balance]
+    assert saved["predicted_<i>plan</i>"].tolist() == predicted
+
+    view(visitor, "Live sliders", "stability_map")
+    visitor.type("lambda1", 3)
+    expect(page.locator(".verdict")).to_contain_text("Saddle point")
+    expect(page.locator(".own_split")).to_contain_text("19 labeled and 13 unlabeled")
+    view(visitor, "Sweep", "sweep_errors")
+    expect(page.locator(".progress")).to_contain_text("2 of 2 seeds")
+
+    stranger = visit(page.url.removeprefix(f"{visitor.url}/"))
+    expect(stranger.page.locator(".own-reading")).to_contain_text("diagnosis")
+    assert "mine.csv" not in stranger.page.content()
+
+    visitor.switch_to("Sinc").switch_to("Your data")
+    expect(reading).to_contain_text("<i>plan</i>")
+
+
+def test_a_refused_file_is_mended_with_the_controls(visit):
+    visitor = visit("your-data")
+    page, reading = visitor.page, visitor.page.locator(".own-reading")
+    upload(visitor, b"size;grade\n1.250;1\n2.500;2\n3.750;3\n1.300;\n")
+    expect(page.get_by_role("alert")).to_contain_text("'1.250' in row 2 may have a decimal mark")
+    assert page.locator(".live-chart").count() == 0
+    page.get_by_text("How to read it").click()
+    choose(visitor, "Decimal mark", "comma")
+    expect(reading).to_contain_text("Regression of 'grade'")
+    choose(visitor, "Task", "classification")
+    expect(reading).to_contain_text("Classification of 'grade' into '1', '2', '3', as you chose it")
+    expect(page.locator(".own_scores")).to_contain_text("too few labels")

@@ -1,0 +1,198 @@
+import tracemalloc
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from semincl_core.data.tables import PAGE_LIMITS, Limits, TableError
+from tests.own_data.samples import csv, customers, matrix, read, study, xlsx
+
+TABLE = customers()
+CLEAN = csv(TABLE)
+HEADER, *LINES = CLEAN.splitlines(keepends=True)
+BODY = "".join(LINES)
+GERMAN = str.maketrans(",.", ".,")
+
+
+def with_balance(write, **options):
+    return csv(TABLE.assign(balance=TABLE.balance.map(write)), **options)
+
+
+SAVED = {
+    "semicolons, decimal commas": csv(TABLE, sep=";", decimal=","),
+    "quoted decimal commas": csv(TABLE, decimal=","),
+    "tabs": csv(TABLE, sep="\t"),
+    "bars": csv(TABLE, sep="|"),
+    "all quoted": csv(TABLE, quoting=1),
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "cp1252", "utf-16", "utf-16-be")},
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip("\n"),
+    "title": "Customers, by plan\n\n" + CLEAN,
+    "padded title": "Customers,,,,\nExported,2024-05-01,,,\n,,,,\n" + CLEAN,
+    "sep line": "sep=;\n" + csv(TABLE, sep=";"),
+    "comment": HEADER + LINES[0] + "# checked\n" + "".join(LINES[1:]),
+    "units": HEADER + ",,EUR,years,\n" + BODY,
+    "no units": HEADER + ",,-,-,\n" + BODY,
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "empty rows": HEADER + "\n,,,,\n  \n".join(LINES) + "\n\n",
+    "joined files": HEADER + "".join(LINES[:9]) + HEADER + "".join(LINES[9:]),
+    "total and source": CLEAN + "Total,,123.4,2000,\n\nSource: our own records\n",
+    "stray spaces": CLEAN.replace(",", " , ").replace("\n", "\xa0\n"),
+    "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "no delimiter before an empty target": CLEAN.replace(",\n", "\n"),
+    "row index": TABLE.to_csv(),
+    "capitals": HEADER.upper() + BODY.replace("gold", "Gold", 3).replace("Oslo", "OSLO", 2),
+    **{mark: csv(TABLE, na_rep=mark) for mark in ("NA", "?", "n/a", "NULL", "#N/A", " ")},
+    "thousands": with_balance("{:,.2f}".format),
+    "German thousands": with_balance(lambda v: f"{v:,.2f} €".translate(GERMAN), sep=";"),
+    "accounting": with_balance(lambda v: f"(${-v:,.2f})" if v < 0 else f"${v:,.2f}"),
+    "typeset minus": CLEAN.replace("-", "−"),
+    "workbook": xlsx(data=TABLE),
+    "later sheet": xlsx(notes=pd.DataFrame({"about": ["us"]}), data=TABLE),
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_files_as_people_save_them_read_like_the_clean_one(content):
+    found = study(content)
+    cities = [TABLE.city == city for city in ("Oslo", "São Paulo", "Zürich")]
+    np.testing.assert_array_equal(matrix(found), np.transpose([TABLE.balance, TABLE.age, *cities]))
+    np.testing.assert_array_equal(found.y, TABLE.plan.map({"basic": 0, "gold": 1}))
+    assert found.target.labels == ("basic", "gold")
+    assert "São Paulo" in found.table.cells[found.table.find("city")].tolist()
+
+
+def test_what_is_skipped_is_said():
+    table = read("Customers\n" + HEADER + ",,EUR,years,\n" + BODY + "Total,,1,2,\n")
+    assert [note.split(":")[0] for note in table.notes] == [
+        "Skipped what stands above row 2",
+        "Skipped row 3 as units or names",
+        "Skipped row 44 as a total or a note",
+    ]
+    assert table.row_numbers.tolist() == list(range(4, 44))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "size,colour,y\nunknown,red,a\n" + "1,red,b\n" * 9,
+        "colour,y\n" + "red,a\nblue,b\n" * 4 + "red,\nvery dark green,\n",
+        "0,1,2\n" + "0.5,0.1,1\n" * 10,
+        "2020,2021,2022,y\n" + "5,1,3,a\n" * 10,
+        "5.1,3.5,1.4,setosa\n" * 10,
+    ],
+)
+def test_no_row_is_mistaken_for_a_header_or_a_note(content):
+    assert len(read(content).cells) == 10
+
+
+def test_a_late_accent_still_decides_the_encoding():
+    content = "a,b\n" + ("x" * 200 + ",y\n") * 6000 + "é,y\n"
+    for encoding in ("cp1252", "utf-8"):
+        assert read(content.encode(encoding)).cells.a.iloc[-1] == "é"
+
+
+def test_the_layout_can_be_overridden():
+    content = "one two\nгород y\nМосква 1\n".encode("cp1251")
+    table = read(content, encoding="cp1251", delimiter=" ", header_row=2)
+    assert table.cells.to_dict("list") == {"город": ["Москва"], "y": ["1"]}
+    assert len(read(CLEAN, header_row=0).cells) == 41
+    assert len(read(xlsx(few=TABLE[:5], many=TABLE), sheet="Few").cells) == 5
+
+
+def test_names_become_distinct():
+    assert list(read("a,a,,b\n1,5,3,4\n").cells) == ["a", "a (2)", "column 3", "b"]
+
+
+@pytest.mark.parametrize(
+    ("content", "layout", "cause"),
+    [
+        ("", {}, "empty"),
+        (HEADER, {}, "no rows"),
+        ("a\n1\n2\n", {}, "only one column"),
+        (CLEAN + "1,Oslo, Norway,2,3,gold\n", {}, "Row 42 has 6 cells"),
+        (HEADER + '1,"Oslo,2,3,gold\n' + BODY, {}, "quote opens in row 2"),
+        (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not all utf-8"),
+        (CLEAN, {"encoding": "zip"}, "not a known text encoding"),
+        (CLEAN, {"header_row": 99}, "Row 99 is empty"),
+        (np.random.default_rng(0).bytes(5000), {}, "not text"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), {}, "old .xls"),
+        (SAVED["workbook"][:900], {}, "cannot be read as an xlsx"),
+        (SAVED["workbook"], {"sheet": "other"}, "The sheets are 'data'"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_cause(content, layout, cause):
+    with pytest.raises(TableError, match=cause):
+        read(content, **layout)
+
+
+def workbook_of(rows):
+    """A real workbook, with this XML for its rows."""
+    source, file = ZipFile(BytesIO(SAVED["workbook"])), BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as copy:
+        for name in source.namelist():
+            part = source.read(name)
+            if "worksheets/" in name:
+                part = part.split(b"<sheetData>")[0] + b"<sheetData>%s</sheetData>" % rows
+                part += b"</worksheet>"
+            copy.writestr(name, part)
+    return file.getvalue()
+
+
+PAST_A_LIMIT = {
+    "50 MB": lambda: b"1,2\n" * 12_600_000,
+    "200,000 rows": lambda: b"1,2\n" * 5_000_000,
+    "1,000 columns": lambda: (b"1," * 5000 + b"1\n") * 2000,
+    "4,000,000 cells": lambda: (b"1," * 99 + b"1\n") * 100_000,
+    "1 MB": lambda: b"," * 20_000_000,
+    "workbook.*50 MB": lambda: workbook_of(b" " * 51_000_000),
+    "of 200,000 rows": lambda: workbook_of(b"<row><c><v>1</v></c></row>" * 300_000),
+    "of 1,000 columns": lambda: workbook_of(b"<row>%s</row>" % (b"<c/>" * 5_000_000)),
+}
+
+
+@pytest.mark.parametrize("limit", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused_in_little_memory(limit):
+    content = PAST_A_LIMIT[limit]()
+    tracemalloc.start()
+    try:
+        with pytest.raises(TableError, match=limit):
+            read(content, PAGE_LIMITS)
+        assert tracemalloc.get_traced_memory()[1] < 20e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_far_row_is_not_walked_to():
+    with pytest.raises(TableError, match="1,000 rows"):
+        read(workbook_of(b'<row r="999999999"><c><v>1</v></c></row>'), Limits(1, 1000, 9, 9000))
+
+
+def test_one_long_text_in_many_cells_counts_each_time():
+    file = BytesIO(workbook_of(b'<row><c t="s"><v>0</v></c><c><v>1</v></c></row>' * 50))
+    with ZipFile(file) as source, ZipFile(copy := BytesIO(), "w") as book:
+        parts = {name: source.read(name) for name in source.namelist()}
+        space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+        parts["xl/sharedStrings.xml"] = f'<sst xmlns="{space}"><si><t>{"x" * 30_000}</t></si></sst>'
+        kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+        entry = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+        types = "[Content_Types].xml"
+        parts[types] = parts[types].replace(b"</Types>", entry.encode())
+        for name, part in parts.items():
+            book.writestr(name, part)
+    assert len(copy.getvalue()) < 100_000
+    with pytest.raises(TableError, match="1 MB"):
+        read(copy.getvalue(), PAGE_LIMITS._replace(megabytes=1))
+
+
+@pytest.mark.parametrize("content", [CLEAN, SAVED["workbook"]], ids=["csv", "xlsx"])
+def test_the_limits_are_exact(content):
+    limits = Limits(megabytes=1, rows=40, columns=5, cells=200)
+    assert read(content, limits).cells.shape == (40, 5)
+    for name in ("rows", "columns", "cells"):
+        with pytest.raises(TableError, match=name):
+            read(content, limits._replace(**{name: getattr(limits, name) - 1}))
