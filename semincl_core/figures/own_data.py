@@ -26,7 +26,7 @@ _MOST_DOTS = 1000
 
 def projection(settings: OwnDataSettings) -> Chart:
     """Large marks are labels, and small ones predictions."""
-    analysis_of(settings.study).advance()
+    analysis_of(settings.study).finish()
     return projected_labels(settings).over(projected_predictions(settings))
 
 
@@ -56,9 +56,10 @@ def projected_predictions(settings: OwnDataSettings) -> Chart:
 
 
 def predicted_against_actual(settings: OwnDataSettings, seconds: float = np.inf) -> Chart:
-    """The automatic learner on labels that it did not see. `seconds` bounds the work added."""
+    """The automatic learner on labels that it did not see. With few `seconds`, it only looks."""
     study, analysis = settings.study, analysis_of(settings.study)
-    analysis.advance(seconds)
+    if np.isinf(seconds):  # On the page, the progress bar does the work.
+        analysis.finish()
     is_finished = analysis.is_finished
     predicted = analysis.held_out.get(AUTOMATIC, np.empty(0))
     actual = study.y[analysis.scored[: len(predicted)]]

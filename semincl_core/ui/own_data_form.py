@@ -18,7 +18,7 @@ from semincl_core.experiments.own_data.study import Choices, Study
 from semincl_core.experiments.own_data.target import TASKS
 
 T = TypeVar("T")
-_OWN = "own"
+_OWN, _READING = "own", "How to read it"
 _HIDDEN_PERCENTS = (*range(0, 100, 10), 95, 98, 99)
 _TARGET_NAMES = ("target", "label", "class", "y", "outcome")
 _ENCODINGS = {
@@ -48,7 +48,7 @@ def study_form() -> Study:
     is_own = source == _OWN
     # Each file has its own widgets, so that no choice carries over to another.
     form = _Form(upload.file_id if is_own else source)
-    main, reading = st.container(key="own-main"), st.expander("How to read it", key="own-reading")
+    main, reading = st.container(key="own-main"), st.expander(_READING, key="own-reading")
     with reading:
         layout = (
             form.layout(is_workbook=upload.name.lower().endswith("xlsx")) if is_own else Layout()
@@ -68,8 +68,9 @@ def study_form() -> Study:
 
 
 def for_page(message: str) -> str:
-    """HTML. A flag in a message has a control of the same name here."""
-    return escape(re.sub(r" \(--[^)]*\)", " in the controls", message))
+    """HTML. Where a message names a flag, this points to its control."""
+    message = re.sub(r" \(--(task|target)\)", "", message)
+    return escape(re.sub(r" \(--[^)]*\)", f" under “{_READING}”", message))
 
 
 def _choose_file() -> str:
@@ -114,7 +115,7 @@ class _Form:
             **self._kept("header"),
         )
         if is_workbook:
-            sheet = st.text_input("Sheet", placeholder="the longest", **self._kept("sheet"))
+            sheet = st.text_input("Sheet", placeholder="the fullest", **self._kept("sheet"))
             return Layout(sheet=sheet or None, header_row=header_row)
         encoding, delimiter = self._one("Encoding", _ENCODINGS), self._one("Delimiter", DELIMITERS)
         return Layout(encoding, delimiter, header_row=header_row)

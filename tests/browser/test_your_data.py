@@ -60,7 +60,8 @@ def test_from_the_example_to_a_download_that_nobody_else_sees(visit):
 
 
 def test_a_refused_file_is_mended_with_the_controls(visit):
-    visitor = visit("your-data")
+    # Scrolling would close an open list.
+    visitor = visit("your-data", viewport={"width": 1366, "height": 1600})
     page, reading = visitor.page, visitor.page.locator(".own-reading")
     upload(visitor, b"size;grade\n1.250;1\n2.500;2\n3.750;3\n1.300;\n")
     expect(page.get_by_role("alert")).to_contain_text("'1.250' in row 2 may have a decimal mark")

@@ -51,7 +51,7 @@ SAVED = {
     "accounting": with_balance(lambda v: f"(${-v:,.2f})" if v < 0 else f"${v:,.2f}"),
     "typeset minus": CLEAN.replace("-", "−"),
     "workbook": xlsx(data=TABLE),
-    "later sheet": xlsx(notes=pd.DataFrame({"about": ["us"]}), data=TABLE),
+    "later sheet": xlsx(notes=pd.DataFrame({"about": ["us"] * 60}), data=TABLE),
 }
 
 

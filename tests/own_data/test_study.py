@@ -45,6 +45,12 @@ def test_an_ambiguous_number_is_decided_by_evidence_or_refused():
     assert column("12", "1,234", decimal=",").values.tolist() == [12, 1.234]
 
 
+def test_a_workbooks_own_numbers_never_depend_on_the_decimal_mark():
+    table = read(xlsx(a=pd.DataFrame({"number": [1.234], "text": "1.234"})))
+    reader = ColumnReader(table, decimal=",")
+    assert [reader.read(name).values[0] for name in table.cells] == [1.234, 1234]
+
+
 @pytest.mark.parametrize("stray", ["twelve", "inf", "1e999", "3 lb"])
 def test_a_stray_among_numbers_is_missing_and_named(stray):
     found = column("1 kg", "2 kg", "3", "4", stray)

@@ -109,8 +109,6 @@ class ColumnReader:
             return "."
         # 1.234 is a thousand times more in Berlin than in London, so other columns must decide.
         has_commas = marked.str.contains(",", regex=False).any()
-        if self.table.sheets and not has_commas:
-            return "."  # A workbook's own numbers come with points.
         if mark := self._table_mark or (None if has_commas else self._usual_mark):
             return mark
         place = self.table.place(name, cells.index.isin(marked.index))

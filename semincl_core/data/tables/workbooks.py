@@ -1,5 +1,6 @@
 """Rows of text from xlsx workbooks."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,6 +20,7 @@ from semincl_core.data.tables import (
 )
 
 SIGNATURE = b"PK\x03\x04"
+_LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _UNPACKED = "Unpacked, the workbook"
 
 
@@ -36,7 +38,7 @@ def open_workbook(
         if not wanted:
             name = quoted(layout.sheet or "")
             raise TableError(f"No sheet is called {name}. The sheets are {listed(names)}.")
-        sheet = max(wanted, key=lambda s: (s.sheet_state == "visible", s.max_row or 0))
+        sheet = max(wanted, key=_prominence)
     n_rows = min(sheet.max_row or 0, limits.rows)
     sheet.reset_dimensions()  # Some programs declare too few rows.
     found = replace(layout, sheet=sheet.title, encoding=None, delimiter=None)
@@ -56,6 +58,18 @@ def _survey(archive: ZipFile, limits: Limits) -> None:
                 limits.check_shape(n_rows - MOST_ROWS_ABOVE_HEADER, n_cells // (n_rows + 1))
 
 
+def _prominence(sheet: Any) -> tuple[bool, int]:
+    """The data is on the visible sheet with the fullest corner, not on a cover or in notes."""
+    corner = sheet.iter_rows(max_row=200, max_col=50, values_only=True)
+    return sheet.sheet_state == "visible", sum(v is not None for row in corner for v in row)
+
+
+def _text(value: object) -> str:
+    text = "" if value is None else str(value)
+    # The text 1.234 may mean a thousand and more. A fourth decimal says that this number does not.
+    return text + "0" if isinstance(value, float) and _LIKE_THOUSANDS.fullmatch(text) else text
+
+
 def _rows(sheet: Any, limits: Limits) -> Iterator[Row]:
     n_cells = n_characters = 0
     with _explained():
@@ -64,7 +78,7 @@ def _rows(sheet: Any, limits: Limits) -> Iterator[Row]:
             n_cells += len(values)
             if n_cells > 2 * limits.cells or number > limits.rows + MOST_ROWS_ABOVE_HEADER:
                 limits.check_shape(number, n_cells // number)
-            cells = ["" if value is None else str(value) for value in values]
+            cells = list(map(_text, values))
             # Any number of cells can refer to one long text.
             limits.check_bytes(n_characters := n_characters + sum(map(len, cells)), _UNPACKED)
             yield number, cells

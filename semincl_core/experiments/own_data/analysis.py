@@ -1,6 +1,5 @@
 """Fitting the automatic learner to a study, and scoring it beside a supervised baseline."""
 
-import time
 from collections.abc import Iterator
 from threading import Lock
 from typing import Any, NamedTuple
@@ -20,6 +19,7 @@ N_FOLDS = 5
 _ONE_FOLD_FROM = 2500  # labels, when a fifth of them is enough to score on
 _MOST_SCORED = 20_000
 _BLOCK_ROWS = 20_000
+_ROWS_WORTH_A_FIT = 50_000  # to predict, for the progress bar
 _DIGITS = 7  # of a predicted number, counted from the size of the targets' range
 _MOST_TRIED_COLUMNS = 64  # at a split of a regression tree, or a wide table would take hours
 
@@ -45,10 +45,8 @@ class Analysis:
         self.share_done, self.doing, self.is_finished = 0.0, "Fitting", False
         self._steps, self._lock = self._work(), Lock()
 
-    def advance(self, seconds: float = np.inf) -> None:
-        """Start steps for about this long."""
-        deadline = time.monotonic() + seconds
-        while not self.is_finished and time.monotonic() < deadline:
+    def finish(self) -> None:
+        while not self.is_finished:
             self.step()
 
     def step(self) -> None:
@@ -63,7 +61,7 @@ class Analysis:
 
     def scores(self) -> dict[str, Score]:
         """Empty if there are too few labels to hold any out."""
-        self.advance()
+        self.finish()
         scores = {}
         for method in self.held_out:
             mean, spread = _mean_and_spread(self._losses(method))
@@ -79,7 +77,7 @@ class Analysis:
 
     def output(self, n_rows: int | None = None) -> pd.DataFrame:
         """The rows of the table, in order and as text, each with its prediction."""
-        self.advance()
+        self.finish()
         study, cells = self.study, self.study.table.cells[:n_rows].copy()
         for column in (study.target, *study.columns):
             if column.mark == ",":  # One file should have one decimal mark.
@@ -102,23 +100,25 @@ class Analysis:
     def _work(self) -> Iterator[tuple[float, str]]:
         study, unlabeled = self.study, self.study.unlabeled[:MOST_UNLABELED]
         starts = range(0, len(study.y), _BLOCK_ROWS)
-        n_fits = 1 + max(len(self.folds), 1)
+        predicting = len(study.y) / _ROWS_WORTH_A_FIT
+        total = 1 + predicting + max(len(self.folds), 1)
         yield 0.0, "Fitting"  # so that progress shows before the first long step
         model = self._fit(AUTOMATIC, self.training, unlabeled)
         self.summary = model.summary()
         for done, start in enumerate(starts):
-            yield (1 + done / len(starts)) / (n_fits + 1), "Predicting"
+            yield (1 + predicting * done / len(starts)) / total, "Predicting"
             self._predict(model, np.arange(start, min(start + _BLOCK_ROWS, len(study.y))))
 
         parts: dict[str, list[Floats]] = {}
         if len(study.hidden):
-            yield 2 / 3, "Fitting the baselines"
+            yield 1 - 1 / total, "Fitting the baselines"
             parts[AUTOMATIC] = [self.predictions[self.scored]]
             for method in (LABELED_ONLY, FOREST):
                 model = self._fit(method, self.training, unlabeled[:0])
                 parts[method] = [model.predict(study.inputs.of(self.scored))]
         for done, fold in enumerate(self.folds):
-            yield (2 + done) / (n_fits + 1), f"Validating, fold {done + 1} of {len(self.folds)}"
+            doing = f"Validating, fold {done + 1} of {len(self.folds)}"
+            yield (1 + predicting + done) / total, doing
             rest = self.training[~np.isin(self.training, fold)]
             for method in (AUTOMATIC, FOREST):
                 # The rows to be predicted are among the unlabeled ones, as in real use.

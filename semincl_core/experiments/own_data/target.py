@@ -38,8 +38,10 @@ def read_target(
 
 
 def _are_classes(numbers: Column) -> bool:
-    n = numbers.n_distinct
-    return n <= 2 or (numbers.is_whole and n <= min(_MOST_NUMBERED_CLASSES, len(numbers.known) / 2))
+    n, recur = numbers.n_distinct, len(numbers.known) >= 2 * numbers.n_distinct
+    if n <= 2:
+        return numbers.is_whole or recur
+    return numbers.is_whole and recur and n <= _MOST_NUMBERED_CLASSES
 
 
 def _check(target: Column) -> None:
