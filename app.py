@@ -14,6 +14,7 @@ PAGES = {
     "ssl-elm": "SSL-ELM",
     "lessons": "Lessons",
     "sweep": "Sweep",
+    "your-data": "Your data",
 }
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 COMMANDS = {
     "sweep": "vary one or two parameters over many seeds",
+    "fit": "predict a column of a CSV, TSV or xlsx file",
     "reproduce": "regenerate the paper's figures and tables",
 }
 

@@ -48,7 +48,7 @@ class Page(Generic[S]):
         self._board.base = self.settings
         data = {
             "kind": "hub",
-            "page": name,
+            "store": store,
             "board": self._board.token,
             "settings": self.settings.texts(),
             "revision": str(hash(base)),
@@ -143,9 +143,10 @@ class Page(Generic[S]):
 
     def _hear(self) -> None:
         """Take in what the browser has already shown."""
-        edit = st.session_state["hub"]["edit"]
-        st.session_state["heard"] = edit["serial"]
-        self.change(edit["texts"])
+        # Streamlit also calls this, with nothing, when a page switch drops the old page's state.
+        if edit := st.session_state["hub"].get("edit"):
+            st.session_state["heard"] = edit["serial"]
+            self.change(edit["texts"])
 
 
 def _step(draw: Callable[..., Chart], settings: Any) -> Chart:

@@ -86,13 +86,17 @@ for (const release of ["pointerup", "pointercancel"]) {
   addEventListener(release, () => isHeld && hold(false));
 }
 
+// A press elsewhere may start a rerun, which a late commit would then cancel.
+addEventListener("pointerdown", () => !isResting && (clearTimeout(timer), rest()), { capture: true });
+
 export default function ({ data, setStateValue }) {
-  const isNewPage = data.page !== session.page;
-  const isNewSession = !isNewPage && data.board !== session.board;
-  if (isNewPage) limits = {};
-  if (isNewPage || data.heard >= serial) draft = {};
+  const isNewBoard = data.board !== session.board;
+  if (isNewBoard) limits = {};
+  if (data.store !== session.store || data.heard >= serial) draft = {};
+  for (const name in draft) if (!(name in data.settings)) delete draft[name];
   session = data;
   send = setStateValue;
-  if (isNewSession && Object.keys(draft).length) set({}); // Repeat what the old one never heard.
+  // After a page switch or a restart, repeat what was never heard.
+  if (isNewBoard && Object.keys(draft).length) set({});
   notify();
 }
