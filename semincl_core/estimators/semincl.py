@@ -18,6 +18,7 @@ from semincl_core.estimators.base import (
     Training,
     draw_seed,
     drop_single_column,
+    one_thread,
 )
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
 from semincl_core.numerics import Floats, stability
@@ -67,6 +68,7 @@ class _SemiNCL(SemiSupervised):
         self.tol = tol
         self.random_state = random_state
 
+    @one_thread()
     def fit(
         self,
         X: ArrayLike,
