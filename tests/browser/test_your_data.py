@@ -66,7 +66,7 @@ def test_a_refused_file_is_mended_with_the_controls(visit):
     upload(visitor, b"size;grade\n1.250;1\n2.500;2\n3.750;3\n1.300;\n")
     expect(page.get_by_role("alert")).to_contain_text("'1.250' in row 2 may have a decimal mark")
     assert page.locator(".live-chart").count() == 0
-    page.get_by_text("How to read it").click()
+    page.get_by_text("How to read it", exact=True).click()
     choose(visitor, "Decimal mark", "comma")
     expect(reading).to_contain_text("Regression of 'grade'")
     choose(visitor, "Task", "classification")
