@@ -67,6 +67,11 @@ def test_a_refused_file_is_mended_with_the_controls(visit):
     expect(page.get_by_role("alert")).to_contain_text("'1.250' in row 2 may have a decimal mark")
     assert page.locator(".live-chart").count() == 0
     page.get_by_text("How to read it", exact=True).click()
+    # While the section unfolds it scrolls within itself, which would close the list too.
+    page.wait_for_function(
+        "(section => section.open && !section.getAnimations().length && section.offsetHeight > 500)"
+        "(document.querySelector('.st-key-own-reading details'))"
+    )
     choose(visitor, "Decimal mark", "comma")
     expect(reading).to_contain_text("Regression of 'grade'")
     choose(visitor, "Task", "classification")
