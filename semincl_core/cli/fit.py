@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from semincl_core.data.files import check_writable, replace_file
 from semincl_core.data.tables import COMMAND_LIMITS, Layout, TableError, writer
 from semincl_core.data.tables.numbers import MARKS
 from semincl_core.data.tables.reader import read_table
@@ -102,7 +103,7 @@ def _fit(options: argparse.Namespace) -> None:
         with _explained(f"Cannot write {out}"):
             if out.exists() and options.file.exists() and out.samefile(options.file):
                 raise TableError("--out names the input file. Choose another name.")
-            writer.check_writable(out)
+            check_writable(out)
     with _explained(f"Cannot read {options.file}"), options.file.open("rb") as file:
         if not file.seekable():
             raise TableError("The input must be a file, not a pipe, as it is read twice.")
@@ -123,7 +124,7 @@ def _fit(options: argparse.Namespace) -> None:
     if out:
         progress("Writing", 1.0)
         with _explained(f"Cannot write {out}", " Nothing was changed."):
-            writer.replace_file(out, lambda file: writer.write_table(analysis.output(), file, kind))
+            replace_file(out, lambda file: writer.write_table(analysis.output(), file, kind))
         progress.say(f"Wrote {len(table.cells):,} rows to {out}")
 
 

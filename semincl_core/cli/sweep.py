@@ -30,7 +30,8 @@ def main(argv: list[str]) -> None:
     if arguments.decompose:
         runs.append(bias_variance_run(settings))
     try:
-        check_writable(arguments.out)
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        check_writable(arguments.out / "runs.csv")
         with threadpool_limits(1):
             was_stopped = not _finish(runs)
         _write(settings, arguments.out, arguments.decompose and not was_stopped)

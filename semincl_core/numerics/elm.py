@@ -103,5 +103,5 @@ def _differences(layer: Layer, X: Floats, pairs: Ints) -> Floats:
         first, second = pairs[at : at + BLOCK_ROWS].T
         D = np.vstack([D, layer.hidden(X[first]) - layer.hidden(X[second])])
         if len(D) > D.shape[1]:
-            D = np.linalg.qr(D, mode="r")
+            D = np.asarray(np.linalg.qr(D, mode="r"))
     return D

@@ -56,8 +56,9 @@ class Page(Generic[S]):
         }
         _mount(key="hub", data=data, on_edit_change=self._hear)
 
+    @staticmethod
     def columns(
-        self, title: str, caption: str, wide: bool = False
+        title: str, caption: str, wide: bool = False
     ) -> tuple[DeltaGenerator, DeltaGenerator]:
         """For the controls, which stay in view under the title, and for the results."""
         left, right = st.container(key="page").columns([1, 3.4], gap="medium")

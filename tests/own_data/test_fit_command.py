@@ -8,6 +8,7 @@ import pytest
 from openpyxl import load_workbook
 
 from semincl_core.cli.fit import main
+from semincl_core.data.files import replace_file
 from semincl_core.data.tables import TEXT, writer
 from tests.own_data.samples import csv, customers
 
@@ -96,7 +97,7 @@ def test_an_interrupted_write_changes_nothing(fit, tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        writer.replace_file(tmp_path / "out.csv", write)
+        replace_file(tmp_path / "out.csv", write)
     assert is_untouched(tmp_path)
 
 

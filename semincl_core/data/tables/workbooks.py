@@ -28,7 +28,7 @@ def open_workbook(
     file: BinaryIO, layout: Layout, limits: Limits
 ) -> tuple[Layout, int, Iterator[Row], tuple[str, ...]]:
     """The layout as it was found, about how many rows there are, the rows, and all sheets."""
-    from openpyxl import load_workbook  # type: ignore[import-untyped, unused-ignore]
+    from openpyxl import load_workbook
 
     with _explained(), catch_warnings(action="ignore"):  # It warns of styles that it drops.
         _survey(ZipFile(file), limits)

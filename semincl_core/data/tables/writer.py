@@ -1,13 +1,7 @@
-"""Tables as files in which text stays text, and which replace an older file only when whole."""
+"""Tables as files in which text stays text."""
 
-import os
 import re
-import secrets
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from errno import EACCES, EISDIR
-from pathlib import Path
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import pandas as pd
@@ -54,8 +48,8 @@ def _defused(cells: pd.Series) -> pd.Series:
 
 
 def _write_workbook(cells: pd.DataFrame, file: BinaryIO) -> None:
-    from openpyxl import Workbook  # type: ignore[import-untyped, unused-ignore]
-    from openpyxl.cell import cell  # type: ignore[import-untyped, unused-ignore]
+    from openpyxl import Workbook
+    from openpyxl.cell import cell
 
     def typed(text: str) -> object:
         if not text or _NUMBER.fullmatch(text):
@@ -71,36 +65,3 @@ def _write_workbook(cells: pd.DataFrame, file: BinaryIO) -> None:
         for row in block.to_numpy().tolist():
             sheet.append([typed(text) for text in row])
     book.save(file)
-
-
-def check_writable(path: Path) -> None:
-    """Raise now the error that writing would raise after the work is done."""
-    with _draft_beside(path.resolve()):
-        pass
-
-
-def replace_file(path: Path, write: Callable[[BinaryIO], object]) -> None:
-    """Whatever fails, `path` is either as it was or whole."""
-    path = path.resolve()  # A link stays a link.
-    with _draft_beside(path) as draft:
-        with draft.open("wb") as file:
-            write(file)
-            file.flush()
-            os.fsync(file.fileno())  # A full disk may show only now.
-        draft.replace(path)
-
-
-@contextmanager
-def _draft_beside(path: Path) -> Iterator[Path]:
-    if path.exists() and not path.is_file():
-        raise OSError(EISDIR, "It is not an ordinary file")
-    if path.exists() and not os.access(path, os.W_OK):
-        raise OSError(EACCES, "The file is read-only")
-    draft = path.with_name(f".semincl-{secrets.token_hex(6)}.partial")
-    draft.touch(exist_ok=False)
-    try:
-        if path.exists():
-            shutil.copymode(path, draft)
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)

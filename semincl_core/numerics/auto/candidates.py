@@ -140,7 +140,7 @@ def _for_classes(
     choices = [*(owner == each for each in range(len(sizes))), owner >= 0]
     one_shape = partial(ranked.seeded, one_shape=True)
     return [
-        Candidate("clusters", [Kernel(free, linear, 1.0 * kept) for kept in choices], True),
+        Candidate("clusters", [Kernel(free, linear, kept.astype(float)) for kept in choices], True),
         Candidate("class clusters", given_classes(plain.seeded), True),
         Candidate("class clusters in ranks", given_classes(ranked.seeded), True),
         Candidate("class clusters of one shape", given_classes(one_shape), True, 1),
