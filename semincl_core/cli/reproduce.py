@@ -177,7 +177,7 @@ def _workers(dask: str | None, jobs: int) -> Iterator[int]:
         from dask.distributed import Client
     except ImportError:
         sys.exit("--dask needs the extra `dask`: pip install 'semincl[dask]'.")
-    from joblib import cpu_count, parallel_config  # type: ignore[import-untyped, unused-ignore]
+    from joblib import cpu_count, parallel_config
 
     local = {
         "n_workers": cpu_count() if jobs == -1 else jobs,

@@ -135,6 +135,7 @@ def _fetch(name: str) -> tuple[pd.DataFrame, pd.Series, str]:
                 target_column=entry.openml_target,
                 return_X_y=True,
                 as_frame=True,
+                parser="liac-arff",  # With pandas 3.1 the default fails on categories like {1, 2}.
                 n_retries=1,
             )
     except (OSError, ValueError, KeyError, HTTPException) as error:

@@ -1,6 +1,6 @@
 """The paper's checkable claims, each with its measurements and the rule that judges them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 
 import pandas as pd
@@ -10,7 +10,7 @@ from semincl_core.experiments.reproduce.examples import MAX_SWEEPS
 from semincl_core.experiments.reproduce.intervals import Estimate
 from semincl_core.experiments.reproduce.plan import READINGS, SETS
 from semincl_core.experiments.reproduce.results import Results
-from semincl_core.experiments.reproduce.verdicts import Check, Claim, Role, always, below
+from semincl_core.experiments.reproduce.verdicts import Check, Claim, Role, Test, always, below
 
 DESCENT_TOLERANCE = 0.01
 LINEAR_EXPONENT = 1.2
@@ -121,47 +121,51 @@ def _descent(results: Results) -> Claim:
 
 
 def _beats_ncl(results: Results) -> Claim:
-    def ratio(table: str, methods: tuple[str, ...], source: str = tables.DOCUMENTED) -> Estimate:
-        errors = tables.errors(results, table, methods, source).groupby(level="dataset").mean()
-        return intervals.median(errors[methods[0]] / errors[methods[1]])
+    def ratio(table: str, method: str, source: str) -> Estimate:
+        baseline = plan.NCL if method == plan.SEMINCL else plan.NCL_DEFAULTS
+        errors = tables.errors(results, table, (method, baseline), source)
+        means = errors.groupby(level="dataset").mean()
+        return intervals.median(means[method] / means[baseline])
 
-    checks, pair = [], (plan.SEMINCL, plan.NCL)
-    for table, task in _TASKS.items():
-        checks += [
-            Check("paper", task, ratio(table, pair), below(1)),
-            Check("condition", f"{task} only", ratio(table, pair), below(1)),
-            Check("condition", f"{task}, our defaults for both", ratio(table, plan.OURS), below(1)),
-            Check("context", f"{task}, {tables.LAST}", ratio(table, pair, tables.LAST), below(1)),
-            Check("context", f"{task}, published", ratio(table, pair, tables.PUBLISHED), below(1)),
-        ]
     statement = "SemiNCL outperforms NCL on the real sets (Tables II and IV)."
     measure = "A set's mean error over NCL's, median over sets"
+    checks = _table_checks(ratio, below(1), "our defaults for both")
     return Claim("SemiNCL beats NCL", tuple(_TASKS), statement, measure, _RATIO_RULE, checks)
 
 
 def _beats_others(results: Results) -> Claim:
-    def lead(table: str, method: str, source: str = tables.DOCUMENTED) -> Estimate:
+    def lead(table: str, method: str, source: str) -> Estimate:
         errors = tables.errors(results, table, (method, *plan.RIVALS[table]), source)
         ranks = errors.round(10).rank(axis=1).groupby(level="dataset").mean()
         return intervals.lead_of_best_rival(ranks)
 
-    checks, ours = [], plan.SEMINCL
-    for table, task in _TASKS.items():
-        checks += [
-            Check("paper", task, lead(table, ours), below(0)),
-            Check("condition", f"{task} only", lead(table, ours), below(0)),
-            Check("condition", f"{task}, our defaults", lead(table, plan.DEFAULTS), below(0)),
-            Check("context", f"{task}, {tables.LAST}", lead(table, ours, tables.LAST), below(0)),
-            Check("context", f"{task}, published", lead(table, ours, tables.PUBLISHED), below(0)),
-        ]
     return Claim(
         "SemiNCL beats the other methods",
         tuple(_TASKS),
         "SemiNCL has the best overall performance (abstract, Figs. 4 and 5).",
         "Its mean rank less that of the best of the five rivals that we ran, over sets",
         _TREND_RULE,
-        checks,
+        _table_checks(lead, below(0), "our defaults"),
     )
+
+
+def _table_checks(
+    measure: Callable[[str, str, str], Estimate], test: Test, ours: str
+) -> list[Check]:
+    """`measure` takes a table, a version of SemiNCL and a source of errors."""
+    checks = []
+    for table, task in _TASKS.items():
+        main = measure(table, plan.SEMINCL, tables.DOCUMENTED)
+        defaults = measure(table, plan.DEFAULTS, tables.DOCUMENTED)
+        checks += [
+            Check("paper", task, main, test),
+            Check("condition", f"{task} only", main, test),
+            Check("condition", f"{task}, {ours}", defaults, test),
+        ]
+        for source in (tables.LAST, tables.PUBLISHED):
+            estimate = measure(table, plan.SEMINCL, source)
+            checks.append(Check("context", f"{task}, {source}", estimate, test))
+    return checks
 
 
 def _large_sets(results: Results) -> Claim:

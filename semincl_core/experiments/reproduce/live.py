@@ -15,7 +15,7 @@ from semincl_core.experiments.reproduce.plan import Protocol, Task
 
 DATA_DIR_VARIABLE = "SEMINCL_DATA_DIR"
 TIME_LIMIT_SECONDS = 45
-_PROTOCOL = Protocol("live", 6, (2, 1, 1), 2, 3, 1, most_unlabeled=2000)
+_PROTOCOL = Protocol("live", 6, (2, 1, 1), 2, 3, 1, most_unlabeled=1000)
 _running = Lock()
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier, RandomForestRegressor
 
 from semincl_core.estimators import comparison
+from semincl_core.estimators.auto import AutoSSLClassifier, AutoSSLRegressor
 from semincl_core.estimators.semincl import SemiNCLClassifier, SemiNCLRegressor
 from semincl_core.experiments.reproduce import plan
 
@@ -23,6 +24,7 @@ def make_method(method: str, classifies: bool, seed: int) -> Any:
         plan.NCL: ensemble(lambda1=_NCL_GRID, lambda2=0.0, **as_printed),
         plan.DEFAULTS: ensemble(),
         plan.NCL_DEFAULTS: ensemble(),
+        plan.AUTOMATIC: AutoSSLClassifier() if classifies else AutoSSLRegressor(),
         "RBF": ensemble(1, lambda1=0.0, lambda2=0.0, n_centres=10),
         "RF": RandomForestClassifier() if classifies else RandomForestRegressor(),
         "AdaBoost": AdaBoostClassifier(n_estimators=25),

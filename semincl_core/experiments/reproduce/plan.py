@@ -24,7 +24,8 @@ RANKED_TABLE = {"fig4": "table2", "fig5": "table4"}
 SEMINCL, NCL = "SemiNCL", "NCL"
 DEFAULTS, NCL_DEFAULTS = "SemiNCL (our defaults)", "NCL (our defaults)"
 CLOSED_FORM, BLOCK_DESCENT = "SemiNCL, closed form", "SemiNCL, block descent"
-OURS = (DEFAULTS, NCL_DEFAULTS)
+AUTOMATIC = "AutoSSL"
+OURS = (DEFAULTS, NCL_DEFAULTS, AUTOMATIC)
 RIVALS = {
     "table2": ("Manifold", "COREG", "CoRLSR", "RF", "RBF"),
     "table4": ("AdaBoost", "Manifold", "SS-ELM", "UDEED", "SemiBoost"),
@@ -97,8 +98,8 @@ class Protocol:
 
 
 PROTOCOLS = {
-    "quick": Protocol("quick", 6, (1, 1, 1), 1, 6, 1, most_unlabeled=2000, most_rows=1200),
-    "standard": Protocol("standard", 30, (10, 5, 2), 20, 10, 1),
+    "quick": Protocol("quick", 6, (1, 1, 1), 1, 6, 1, most_unlabeled=1000, most_rows=1200),
+    "standard": Protocol("standard", 30, (10, 5, 2), 10, 10, 1),
     "full": Protocol("full", 100, (100, 100, 100), 20, 20, 100),
 }
 
@@ -133,6 +134,8 @@ def _levels(item: str, name: str, method: str, protocol: Protocol, rows: int) ->
     most = protocol.most_unlabeled
     if name in CATALOGUE:
         most = min(most, n_training_rows(name, rows) - N_LABELED)
+    elif method not in PAIRWISE:
+        most = min(32 * most, _UNLABELED_COUNTS[-1])  # On fewer, fixed costs are all one sees.
     counts = [count for count in _UNLABELED_COUNTS if 1.2 * count < most]
     return (*counts, most) if most > 0 else ()
 
@@ -140,10 +143,9 @@ def _levels(item: str, name: str, method: str, protocol: Protocol, rows: int) ->
 def _repeats(item: str, name: str, method: str, level: float, protocol: Protocol, rows: int) -> int:
     if item not in METHODS:
         return protocol.synthetic
-    if item == "table4":
-        return protocol.table4
-    if item == "table2":
-        usual = protocol.table2[(rows > _MEDIUM_ROWS) + (rows > _LARGE_ROWS)]
+    if item in LABEL_RATES:
+        size = (rows > _MEDIUM_ROWS) + (rows > _LARGE_ROWS)
+        usual = protocol.table2[size] if item == "table2" else protocol.table4
         is_slow = (name, method) in (("delta", "Manifold"), ("adult", "COREG"))
         return min(usual, protocol.slow) if is_slow else usual
     is_slow = item != "table6" and method not in (SEMINCL, DEFAULTS, NCL)

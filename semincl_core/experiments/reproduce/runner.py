@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed  # type: ignore[import-untyped, unused-ignore]
+from joblib import Parallel, delayed
 
 from semincl_core.data.paper_sets import DataUnavailableError, PaperSet, load_set
 from semincl_core.data.splits import LABEL_RATES

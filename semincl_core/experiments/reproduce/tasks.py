@@ -2,17 +2,16 @@
 
 import tracemalloc
 import warnings
-from functools import cache
 from time import thread_time
 from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import ThreadpoolController
 
 from semincl_core.data import Dataset
 from semincl_core.data.paper_sets import CATALOGUE, PaperSet
 from semincl_core.data.splits import LABEL_RATES, scaled_error, split, split_by_rate
+from semincl_core.estimators.base import one_thread
 from semincl_core.estimators.comparison import TooManyRowsError
 from semincl_core.experiments.reproduce.methods import SUPERVISED, make_method, make_single_fit
 from semincl_core.experiments.reproduce.plan import METHODS, N_LABELED, READINGS, Task
@@ -23,13 +22,12 @@ Run = dict[str, Any]
 """A task's fields and what was measured, ready for JSON."""
 
 _DIGITS = 5
-_controller = cache(ThreadpoolController)
 
 
 def run_task(task: Task, X: Floats | None = None, y: Floats | None = None) -> Run:
     """X and y are the whole real set, as bare arrays so that joblib can share them."""
     # One thread makes the numbers independent of --jobs, and thread time the CPU time.
-    with _controller().limit(limits=1), warnings.catch_warnings():
+    with one_thread(), warnings.catch_warnings():
         # Table VI stops block descent early on purpose.
         warnings.simplefilter("ignore", ConvergenceWarning)
         try:

@@ -71,9 +71,12 @@ def _growth(runs: pd.DataFrame, item: str, name: str, column: str) -> Chart:
     for method in plan.METHODS[item]:
         if not (curves := growth.by_seed(runs, name, method, column)).empty:
             values = curves * (100 if in_percent else 1)
-            traces += looks.banded(method, curves.columns, values, *looks.METHODS[method])
+            band, middle = looks.banded(method, curves.columns, values, *looks.METHODS[method])
+            # Errors lie so close together that more bands would hide each other.
+            traces += [middle] if column == "error" and method != plan.SEMINCL else [band, middle]
     words = _MEASURES.get(column, style.error_name(in_percent))
-    decades = {"dtick": 1}
+    decades = {"dtick": 1, "exponentformat": "none"}
+    counts = {"tickvals": [250 * 4**step for step in range(5)], "exponentformat": "none"}
     y = Axis(words, log=True, options=decades) if column in _MEASURES else Axis(words)
     title = f"{'Random rows' if item == 'table6' else name}: {words}"
-    return Chart(title, Axis("unlabeled rows", log=True, options=decades), y, traces)
+    return Chart(title, Axis("unlabeled rows", log=True, options=counts), y, traces)

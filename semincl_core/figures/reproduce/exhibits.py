@@ -32,7 +32,8 @@ _RANKS = (
     "theirs do not overlap. “Last columns” takes the second reading of {}."
 )
 _GROWTH = (
-    f"100 labeled rows. Time includes tuning, on one thread. {_BANDS} A curve that ends early "
+    "100 labeled rows. Time includes tuning, on one thread. Lines are medians over seeds, and the "
+    "band holds SemiNCL's middle half. A curve ends early where its method refuses more rows."
 )
 _ONLY_PUBLISHED = " † Published numbers only, since we lack the article."
 CAPTIONS = {
@@ -48,8 +49,8 @@ CAPTIONS = {
     "table4": f"Test error in percent. {_CELLS.format('horse', 'UDEED')}{_ONLY_PUBLISHED}",
     "fig4": _RANKS.format("no2 and pollen"),
     "fig5": _RANKS.format("horse") + _ONLY_PUBLISHED,
-    "fig6": _GROWTH + "belongs to a method that refuses more rows.",
-    "fig7": _GROWTH + "belongs to a method that refuses more rows. UDEED and SemiBoost stand in "
+    "fig6": _GROWTH,
+    "fig7": _GROWTH + " UDEED and SemiBoost stand in "
     "for MCSSB, RegBoost and ClusterReg, whose articles we lack.",
     "table6": "One fit without tuning, on 100 labeled and more unlabeled random rows. An exponent "
     f"is the slope of log cost against log S over the {growth.FITTED_SIZES} largest sizes, with "

@@ -14,7 +14,7 @@ def write_images(figures: Mapping[str, go.Figure], folder: Path) -> str | None:
     try:
         from choreographer.browsers import Chromium
         from choreographer.errors import BrowserFailedError, ChromeNotFoundError
-        from kaleido import Kaleido  # type: ignore[import-untyped, unused-ignore]
+        from kaleido import Kaleido
     except ImportError:
         return "They need the extra `images`: pip install 'semincl[images]'."
 

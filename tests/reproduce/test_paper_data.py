@@ -1,0 +1,160 @@
+import hashlib
+import io
+import json
+from dataclasses import replace
+from inspect import signature
+from urllib.response import addinfourl
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import fetch_openml
+
+from semincl_core.data.paper_sets import DataUnavailableError, PaperSet, load_set
+from semincl_core.data.splits import scaled_error, split, split_by_rate, split_rows
+from semincl_core.experiments.reproduce import plan, tasks
+
+
+def serve(monkeypatch, inputs, target):
+    """A stand-in for fetch_openml. Returns the requests that it gets."""
+    requests = []
+
+    def fetch(**request):
+        requests.append(signature(fetch_openml).bind(**request).arguments)
+        return pd.DataFrame(inputs), pd.Series(target)
+
+    monkeypatch.setattr("sklearn.datasets.fetch_openml", fetch)
+    return requests
+
+
+def test_scikit_learns_own_client_against_a_stand_in_for_the_site(monkeypatch, tmp_path):
+    kinds = {"mcv": "numeric", "code": "{4,6}", "drinks": "numeric", "selector": "{1,2}"}
+    header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
+    arff = f"@relation bupa\n{header}@data\n1,4,0.5,1\n2,6,?,2\n".encode()
+    features = [
+        {"index": at, "name": name, "data_type": "nominal" if "{" in kind else kind}
+        | {"is_target": str(name == "drinks").lower(), "is_ignore": str(name == "selector").lower()}
+        | {"is_row_identifier": "false", "number_of_missing_values": 0}
+        for at, (name, kind) in enumerate(kinds.items())
+    ]
+    description = dict.fromkeys(["name", "version", "status", "description"], "active")
+    description |= {"format": "ARFF", "url": "http://127.0.0.1/bupa.arff"}
+    description["md5_checksum"] = hashlib.md5(arff).hexdigest()
+    about = {"data_set_description": description, "data_features": {"feature": features}}
+
+    def answer(request, *_, **__):
+        body = arff if request.full_url.endswith(".arff") else json.dumps(about).encode()
+        return addinfourl(io.BytesIO(body), {}, request.full_url)
+
+    monkeypatch.setattr("sklearn.datasets._openml.urlopen", answer)
+    monkeypatch.setattr("sklearn.datasets.fetch_openml", fetch_openml)
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
+    data = load_set("bupa")
+    assert_array_equal(data.X, [[1, 4, 0.5], [2, 6, np.nan]])
+    assert data.y.tolist() == [-1, 1]
+
+
+def test_openml_categories_become_numbers_or_flags(monkeypatch):
+    inputs = {
+        "code": pd.Categorical(["8", "4", "6"]),
+        "vote": pd.Categorical(["y", None, "n"]),
+        "job": pd.Categorical(["b", "a", "c"]),
+    }
+    requests = serve(monkeypatch, inputs, pd.Categorical(["2", "1", "2"]))
+    data = load_set("horse_lastcol")
+    assert (requests[0]["data_id"], requests[0]["target_column"]) == (25, "pathology_cp_data")
+    assert_array_equal(data.X, [[8, 1, 0, 1, 0], [4, np.nan, 1, 0, 0], [6, 0, 0, 0, 1]])
+    assert data.y.tolist() == [1, -1, 1]
+    assert data.source == "OpenML 25 (no hospital number)"
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "target", "X", "y"),
+    [
+        ("adult", [1, None, 3], ["<=50K", ">50K", ">50K"], [[1], [3]], [-1, 1]),
+        ("sarcos", [1, 1, 3], [5, 5, 6], [[1], [3]], [5, 6]),
+        ("pollen_lastcol", [1, 2, 3], [9, 8, 7], [[1, 9], [2, 8], [3, 7]], [1, 2, 3]),
+    ],
+)
+def test_the_traps_of_openml_editions(monkeypatch, name, column, target, X, y):
+    serve(monkeypatch, {"x": column}, target)
+    assert (load_set(name).X.tolist(), load_set(name).y.tolist()) == (X, y)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("pima", "no network"), ("census", "no known copy")])
+def test_without_a_copy_the_message_says_what_to_do(name, cause):
+    with pytest.raises(DataUnavailableError, match=f"{cause}.*{name}.csv.*--data-dir"):
+        load_set(name)
+
+
+def test_a_folder_is_not_topped_up_from_openml(monkeypatch, data_dir):
+    requests = serve(monkeypatch, {}, [])
+    assert load_set("secstr", data_dir).X.shape == (300, 12)
+    with pytest.raises(DataUnavailableError, match=r"no pima\.csv"):
+        load_set("pima", data_dir)
+    assert requests == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not a readable CSV"),
+        ("a,b\n" + "1,2\n" * 100, "named 'target'"),
+        ("a,target\n1,0\n2,1\n", "at least 100 rows"),
+        ("a,target\n" + "1,0\n2,1\n3,2\n" * 40, "two classes"),
+        ("a,target\n" + "inf,0\n2,1\n" * 50, "infinite"),
+    ],
+)
+def test_a_bad_file_names_the_cause(tmp_path, text, cause):
+    (tmp_path / "pima.csv").write_text(text)
+    with pytest.raises(DataUnavailableError, match=cause):
+        load_set("pima", tmp_path)
+
+
+@pytest.mark.parametrize(("name", "sizes"), [("stock", (75, 675, 250)), ("pima", (80, 720, 200))])
+def test_splits_have_the_papers_sizes(name, sizes):
+    data = PaperSet(name, np.arange(1000.0)[:, None], np.tile([1.0, -1.0], 500))
+    rows = split_by_rate(data, 0.1, seed=0)
+    assert (len(rows.X), len(rows.X_unlabeled), len(rows.X_test)) == sizes
+    assert len(np.unique(np.vstack([rows.X, rows.X_unlabeled, rows.X_test]))) == 1000
+    assert_allclose(split_by_rate(data, 0.2, seed=0).X_test, rows.X_test)
+
+
+def test_a_rare_class_is_labeled_twice():
+    data = PaperSet("pima", np.zeros((200, 1)), np.where(np.arange(200) < 20, 1.0, -1.0))
+    assert min(np.sum(split(data, 8, None, seed).y > 0) for seed in range(20)) == 2
+
+
+def test_test_inputs_do_not_reach_scaling_or_filling(rng):
+    X = np.where(rng.random((100, 3)) < 0.2, np.nan, rng.normal(size=(100, 3)))
+    data = PaperSet("stock", X, rng.normal(size=100))
+    moved = X.copy()
+    moved[split_rows(data, 10, 0)[2]] += 100
+    assert_array_equal(split(replace(data, X=moved), 10, None, 0).X, split(data, 10, None, 0).X)
+    assert np.isfinite(split(data, 10, None, 0).X_test).all()
+
+
+def test_errors_are_on_the_papers_scale():
+    y = np.array([-3.0, 3.0])
+    assert scaled_error(PaperSet("stock", y, y), np.zeros(2), y) == 1
+    assert scaled_error(PaperSet("adult", y, y), np.array([0.1, 0.2]), y) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("item", "name", "method"),
+    [("table2", "stock", method) for method in plan.METHODS["table2"]]
+    + [("table4", "pima", method) for method in plan.METHODS["table4"]],
+)
+def test_scrambling_hidden_and_test_labels_changes_no_prediction(item, name, method):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(80, 3))
+    data = PaperSet(name, X, np.sign(X[:, 0]) if name == "pima" else X[:, 0])
+    task = plan.Task(item, name, method, 0.25, seed=0)
+    rows = tasks.split_for(task, data)
+    hidden = np.concatenate(split_rows(data, len(rows.X), 0)[1:])
+    y = data.y.copy()
+    y[hidden] = rng.choice([-1, 1], len(hidden)) * (1 if name == "pima" else 1e6)
+    scrambled = tasks.split_for(task, replace(data, y=y))
+    assert not np.array_equal(scrambled.y_test, rows.y_test)
+    assert_array_equal(tasks.fit(task, scrambled).predict(X), tasks.fit(task, rows).predict(X))

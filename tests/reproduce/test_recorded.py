@@ -1,0 +1,60 @@
+"""The results that ship are complete, and are what this code computes."""
+
+import pytest
+from numpy.testing import assert_allclose
+
+from semincl_core.data.paper_sets import load_set
+from semincl_core.experiments.reproduce import live, plan, verdicts
+from semincl_core.experiments.reproduce.claims import claims
+from semincl_core.experiments.reproduce.plan import Task
+from semincl_core.experiments.reproduce.results import recorded
+from semincl_core.experiments.reproduce.tasks import run_task
+
+STALE = "The recorded results are stale; run `semincl reproduce --record` with a new --out."
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return {Task(*(run[field] for field in Task._fields)): run for run in recorded().runs}
+
+
+def test_they_hold_every_run_of_their_protocol(runs):
+    settings = recorded().settings
+    rows = {name: data["rows"] for name, data in settings["data"].items()}
+    protocol = plan.PROTOCOLS[settings["protocol"]["name"]]
+    planned = {task for item in plan.ITEMS for task in plan.tasks(item, protocol, 0, rows)}
+    assert set(runs) == planned, STALE
+    assert verdicts.UNMEASURED not in {claim.verdict for claim in claims(recorded())}
+
+
+# Only minima are recomputed: near a pole, a saddle point magnifies any change of rounding.
+@pytest.mark.parametrize(
+    ("item", "dataset"), [("fig2", "sinc"), ("fig3", "rows"), ("fig3", "hooks")]
+)
+@pytest.mark.parametrize("reading", ["stable", "untuned"])
+def test_the_examples_recompute(runs, item, dataset, reading):
+    task = Task(item, dataset, reading, 0, seed=0)
+    again = run_task(task)
+    for name in ("errors", "ncl_error", "lambda2_limit"):
+        assert_allclose(again[name], runs[task][name], rtol=0.02, err_msg=STALE)
+
+
+@pytest.mark.parametrize("method", plan.METHODS["table4"])
+def test_table_iv_recomputes_on_the_set_that_needs_no_download(runs, method):
+    data = load_set("wdbc")
+    tasks = (Task("table4", "wdbc", method, 0.1, seed) for seed in range(10))
+    sample = [task for task in tasks if not runs[task].get("is_saddle")][:2]
+    assert sample
+    for task in sample:
+        again = run_task(task, data.X, data.y)
+        # One of the 114 test rows may lie on the boundary.
+        assert again["error"] == pytest.approx(runs[task]["error"], abs=0.009), STALE
+
+
+def test_a_live_rerun_is_alone_and_stops_at_its_limit():
+    messages = live.rerun("table6", "random", 0, seconds=0.05)
+    assert next(messages) == {"problem": "Stopped at the limit of 0.05 seconds."}
+    with pytest.raises(live.BusyError):
+        next(live.rerun("fig2", "sinc", 0))
+    messages.close()
+    assert len(list(live.rerun("table6", "random", 0, seconds=0.05))) == 1
