@@ -22,8 +22,12 @@ from semincl_core.figures.reproduce.exhibits import CLAIMS, TITLES, Exhibit, exh
 from semincl_core.figures.reproduce.sheet import STYLE
 from semincl_core.ui.page import Page
 
-# A chart's own script would not rebuild it here; the page gives the command instead.
-_STYLE = STYLE + '.live-chart [data-format="py"] { display: none; }'
+_STYLE = f"""{STYLE}
+/* A chart's own script would not rebuild it here; the page gives the command instead. */
+.live-chart [data-format="py"] {{ display: none; }}
+/* On a phone the controls stay above the figure, where they do not part its panels. */
+.st-key-controls > * {{ order: 0 !important; }}
+"""
 _FILE_KINDS = {"html": "HTML", "csv": "CSV", "tex": "LaTeX"}
 
 

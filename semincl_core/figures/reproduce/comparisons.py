@@ -8,7 +8,7 @@ import pandas as pd
 from semincl_core.experiments.reproduce import growth, plan, tables
 from semincl_core.experiments.reproduce.results import Results
 from semincl_core.figures import style
-from semincl_core.figures.chart import Axis, Chart, dots
+from semincl_core.figures.chart import Axis, Chart, dots, line
 from semincl_core.figures.reproduce import looks
 
 _SOURCES = {
@@ -25,16 +25,17 @@ def against_ncl(results: Results, names: Sequence[str]) -> Chart:
     for source in (tables.PUBLISHED, tables.DOCUMENTED):
         errors = pd.concat([tables.errors(results, table, pair, source) for table in names])
         means = errors.groupby(level="dataset").mean()
-        change = 100 * (means[plan.SEMINCL] / means[plan.NCL] - 1)
+        ratios = means[plan.SEMINCL] / means[plan.NCL]
         name, marker, _ = _SOURCES[source]
-        traces.append(dots(name, change.index.tolist(), change, marker))
+        traces.append(dots(name, ratios.index.tolist(), ratios, marker))
     order = [name for table in names for name in plan.SETS[table] if name in traces[0]["x"]]
     sets = {"type": "category", "categoryarray": order, "tickangle": -45}
-    zero = {"zerolinecolor": style.NCL["color"], "zerolinewidth": 2, "ticksuffix": "%"}
+    traces.insert(0, line("NCL", order, np.ones(len(order)), style.NCL))
+    doublings = {"tickvals": [2.0**power for power in range(-3, 7)], "tickformat": "~g"}
     return Chart(
-        "SemiNCL's error against NCL's: lower is better",
+        "SemiNCL's error over NCL's: lower is better",
         Axis("data set", options=sets | {"title": {"text": ""}, "automargin": True}),
-        Axis("change in error", options=zero),
+        Axis("ratio of mean errors", log=True, options=doublings),
         traces,
     )
 
