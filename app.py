@@ -14,6 +14,7 @@ PAGES = {
     "ssl-elm": "SSL-ELM",
     "lessons": "Lessons",
     "sweep": "Sweep",
+    "reproduce": "Reproduce",
     "your-data": "Your data",
 }
 

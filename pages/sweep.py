@@ -1,6 +1,5 @@
 from semincl_core.experiments.sweep_settings import SweepSettings
 from semincl_core.figures.sweep import sweep_bias_variance, sweep_freedom
-from semincl_core.ui import toolbar
 from semincl_core.ui.controls import FOLDED, MAIN_SLIDERS, folded, presets, sliders
 from semincl_core.ui.page import Page
 from semincl_core.ui.sweep import PRESETS, RESET, sweep_controls, sweep_results
@@ -18,7 +17,5 @@ with controls:
     folded(page, *(name for name in FOLDED if name != varied), *layout)
 
 with results:
-    sweep_results(page)
+    sweep_results(page, shared=True)
     page.charts(sweep_bias_variance, sweep_freedom, progressive=True)
-    with toolbar.toolbar():
-        toolbar.share(page)

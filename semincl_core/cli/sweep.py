@@ -2,21 +2,20 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Mapping
+from itertools import product
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from semincl_core.data.files import check_writable, write_text
 from semincl_core.experiments.bias_variance import bias_variance_run
 from semincl_core.experiments.fields import SettingsError
-from semincl_core.experiments.intervals import median_interval, share
 from semincl_core.experiments.settings import FitSettings
-from semincl_core.experiments.sweep import ErrorRun, Run, error_run
+from semincl_core.experiments.sweep import Run, error_run
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings
+from semincl_core.experiments.sweep_tables import TABLES
 from semincl_core.figures import sweep as charts
+from semincl_core.figures.reproduce.images import FORMATS, write_images
 
 
 def main(argv: list[str]) -> None:
@@ -34,7 +33,7 @@ def main(argv: list[str]) -> None:
         check_writable(arguments.out / "runs.csv")
         with threadpool_limits(1):
             was_stopped = not _finish(runs)
-        _write(settings, arguments.out, arguments.decompose and not was_stopped)
+        _write(settings, arguments.out, arguments.decompose and not was_stopped, arguments.images)
     except OSError as error:
         sys.exit(f"semincl sweep: cannot write to {arguments.out}: {error.strerror}.")
     print(f"Wrote {runs[0].seeds_done} of {settings.n_seeds} seeds to {arguments.out}")
@@ -69,6 +68,9 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help="add bias, variance, diversity and degrees of freedom along the first parameter",
     )
+    parser.add_argument(
+        "--images", action="store_true", help="add SVG, PDF and PNG (extra: images)"
+    )
     parser.add_argument("--out", type=Path, default=Path("sweep"), help="folder (default: sweep)")
     return parser
 
@@ -79,6 +81,8 @@ def _settings(arguments: argparse.Namespace) -> SweepSettings:
         raise SettingsError(["--vary takes one or two different parameters."])
     texts = {"dataset": arguments.dataset, "n_seeds": arguments.seeds}
     texts |= dict(each.partition("=")[::2] for each in arguments.set)
+    if both := varied.keys() & texts.keys():
+        raise SettingsError([f"{both.pop()} cannot be both varied and set."])
     for suffix, (name, values) in zip(("", "2"), varied.items(), strict=False):
         texts |= {f"vary{suffix}": name, f"values{suffix}": values}
     return SweepSettings().updated(texts)
@@ -97,51 +101,27 @@ def _finish(runs: list[Run]) -> bool:
     return True
 
 
-def _write(settings: SweepSettings, folder: Path, with_decomposition: bool) -> None:
+def _write(
+    settings: SweepSettings, folder: Path, with_decomposition: bool, with_images: bool
+) -> None:
     run = error_run(settings)
     if run.seeds_done == 0:
         return
     draws = [charts.sweep_errors, charts.sweep_differences, charts.sweep_saddles]
     extras = [charts.sweep_bias_variance, charts.sweep_freedom]
-    files = {
-        "runs.csv": _runs(run).to_csv(index=False),
-        "summary.csv": _summary(run).to_csv(index=False),
-        "link.txt": f"/sweep?{settings.link()}\n",
-    }
+    files = {name: table(run).to_csv(index=False) for name, table in TABLES.items()}
+    files["link.txt"] = f"/sweep?{settings.link()}\n"
+    figures = {}
     for draw in draws + extras * with_decomposition:
         chart = draw(settings, seconds=0)
+        figures[draw.__name__] = chart.to_plotly().update_layout(width=900, height=540)
         files[f"{draw.__name__}.html"] = chart.to_plotly().to_html(include_plotlyjs=True)
         files[f"{draw.__name__}.csv"] = chart.to_frame().to_csv(index=False)
     for name, text in files.items():
         write_text(folder / name, text)
-    if not with_decomposition:  # An earlier sweep's files must not pass for this one's.
-        for draw in extras:
-            for suffix in ("html", "csv"):
-                (folder / f"{draw.__name__}.{suffix}").unlink(missing_ok=True)
-
-
-def _runs(run: ErrorRun) -> pd.DataFrame:
-    columns = {"error": run.error, "ncl_error": run.ncl_error, "is_saddle": run.is_saddle}
-    table = _table({"seed": range(run.n_seeds)} | dict(run.variations), columns)
-    return table.dropna().astype({"is_saddle": bool})
-
-
-def _summary(run: ErrorRun) -> pd.DataFrame:
-    columns = {
-        "n_seeds": np.sum(~np.isnan(run.error), axis=0),
-        "saddle_share": share(run.is_saddle),
-    }
-    measures = {
-        "error": run.error,
-        "ncl_error": run.ncl_error,
-        "difference": run.error - run.ncl_error,
-    }
-    for name, samples in measures.items():
-        parts = zip(("median", "low", "high"), median_interval(samples), strict=True)
-        columns |= {f"{name}_{part}": values for part, values in parts}
-    return _table(dict(run.variations), columns)
-
-
-def _table(axes: Mapping[str, Iterable[object]], columns: Mapping[str, np.ndarray]) -> pd.DataFrame:
-    index = pd.MultiIndex.from_product(axes.values(), names=list(axes))
-    return pd.DataFrame({name: grid.ravel() for name, grid in columns.items()}, index).reset_index()
+    # An earlier sweep's files must not pass for this one's.
+    for draw, suffix in product(draws + extras, ("html", "csv", *FORMATS)):
+        if (name := f"{draw.__name__}.{suffix}") not in files:
+            (folder / name).unlink(missing_ok=True)
+    if with_images and (problem := write_images(figures, folder)):
+        print(f"No images were written. {problem}", file=sys.stderr)

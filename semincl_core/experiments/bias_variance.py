@@ -61,6 +61,7 @@ class BiasVarianceRun(Run):
             square, error = np.mean(members**2, axis=1), (ensemble - self.y) ** 2
             freedom = [objective.degrees_of_freedom(each) for each in strip.penalties]
             strip.store(self.degrees_of_freedom[seed], freedom)
+            strip.store(self.is_saddle[seed], ~strip.path.is_minimum)
             self._sums[:, strip.cells[0]] += [ensemble, square, members.var(axis=1), error]
             self._counts[strip.cells] += 1
             yield

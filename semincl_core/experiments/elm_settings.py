@@ -31,6 +31,8 @@ _SHAPES = {
 
 @dataclass(frozen=True)
 class ElmSettings(Declared):
+    PRESET_BY = ("shape",)
+
     shape: str = setting("moons", Choice("Data", "Two classes in the plane.", _SHAPES))
     graph_weight: float = setting(
         10.0,

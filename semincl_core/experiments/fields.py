@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 from urllib.parse import urlencode
 
 
@@ -96,6 +96,8 @@ def decades(low: int, high: int, digits: Iterable[float] = (1, 2, 3, 5, 7)) -> t
 @dataclass(frozen=True)
 class Declared:
     """A frozen group of settings that converts to and from the texts of a link."""
+
+    PRESET_BY: ClassVar[tuple[str, ...]] = ()  # the settings that other defaults depend on
 
     @classmethod
     @cache

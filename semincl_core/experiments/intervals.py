@@ -32,6 +32,10 @@ def median_interval(samples: Floats) -> Median:
     return Median(middle, at(dropped[counts]), at(counts - 1 - dropped[counts]))
 
 
+def interval_name(n_samples: int) -> str:
+    return "95% interval" if n_samples >= 6 else "range"
+
+
 def share(flags: Floats) -> Floats:
     """The mean along the first axis, ignoring NaN."""
     counts = np.sum(~np.isnan(flags), axis=0)

@@ -55,6 +55,8 @@ def _read_pin(text: str) -> "Settings":
 class FitSettings(Declared):
     """What a fit depends on. `of(dataset="gaussians")` gives that demo's own defaults."""
 
+    PRESET_BY = ("dataset",)
+
     dataset: str = setting(
         "sinc",
         Choice(

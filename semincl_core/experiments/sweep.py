@@ -84,6 +84,7 @@ class Run:
     ) -> None:
         self.settings, self.variations, self.n_seeds = settings, variations, n_seeds
         self.seeds_done = 0
+        self.is_saddle = np.full((n_seeds, *(len(values) for _, values in variations)), np.nan)
         self._steps = self._all_seeds()
         self._has_started = False
         self._lock = Lock()
@@ -121,8 +122,7 @@ class ErrorRun(Run):
         self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
     ) -> None:
         super().__init__(settings, variations, n_seeds)
-        shape = (n_seeds, *(len(values) for _, values in variations))
-        self.error, self.ncl_error, self.is_saddle = np.full((3, *shape), np.nan)
+        self.error, self.ncl_error = np.full((2, *self.is_saddle.shape), np.nan)
 
     def _seed(self, seed: int) -> Iterator[None]:
         both = (strips(self.settings, self.variations, seed, alone) for alone in (False, True))

@@ -84,9 +84,10 @@ class Axis:
     def covering(self, low: float, high: float) -> "Axis":
         """A logarithmic axis, widened by whole decades only if these values would be lost."""
         assert self.range
-        low, high = np.log10(np.clip([low, high], 1e-12, 1e30))
-        ends = min(self.range[0], 10 ** np.floor(low)), max(self.range[1], 10 ** np.ceil(high))
-        return replace(self, range=(float(ends[0]), float(ends[1])))
+        (start, end), (low, high) = self.range, np.clip([low, high], 1e-12, 1e30)
+        start = start if low >= start else 10 ** np.floor(np.log10(low))
+        end = end if high <= end else 10 ** np.ceil(np.log10(high))
+        return replace(self, range=(float(start), float(end)))
 
 
 def _tick_text(value: float) -> str:
@@ -121,7 +122,6 @@ class Chart:
                 "y": 1.01,
                 "yanchor": "bottom",
                 "font": {"size": 12},
-                "uirevision": "kept",
             },
             "showlegend": True,
             "margin": {"l": 58, "r": 12, "t": 30, "b": 44},

@@ -10,6 +10,7 @@ from semincl_core.experiments.demos import GaussiansDemo, SincDemo
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
 from semincl_core.figures.axes import LAMBDA1, lambda2_axis, saddle_zone, squared_error_axis
+from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, heatmap, line
 from semincl_core.figures.fit import PLANE_X, PLANE_Y, SINC_X, gap_shape
 from semincl_core.figures.scatter import boundary, cloud
@@ -17,6 +18,7 @@ from semincl_core.numerics import Floats
 from semincl_core.numerics.decomposition import decompose, diversity
 
 
+@captioned()
 def decomposition_along_x(settings: FitSettings) -> Chart:
     """For sinc. Errors are measured against the true function."""
     demo = settings.demo
@@ -30,6 +32,7 @@ def decomposition_along_x(settings: FitSettings) -> Chart:
     )
 
 
+@captioned()
 def diversity_map(settings: FitSettings) -> Chart:
     """For the Gaussians: where the members disagree."""
     members = fits.semincl(settings).members(GaussiansDemo.grid)
@@ -45,10 +48,12 @@ def diversity_map(settings: FitSettings) -> Chart:
     return Chart("Where members disagree", PLANE_X, PLANE_Y, traces)
 
 
+@captioned("lambda1")
 def totals_against_lambda1(settings: FitSettings) -> Chart:
     return _totals(settings, "lambda1", LAMBDA1, fits.semincl(settings).lambda1_limit)
 
 
+@captioned("lambda2")
 def totals_against_lambda2(settings: FitSettings) -> Chart:
     return _totals(
         settings, "lambda2", lambda2_axis(settings), fits.semincl(settings).lambda2_limit
@@ -79,5 +84,5 @@ def _three_terms(x: Floats, member_error: Floats, spread: Floats, ensemble: Floa
     return [
         line("member error", x, member_error, style.MEMBER_ERROR),
         line("diversity", x, spread, style.DIVERSITY),
-        line("difference", x, ensemble, style.SEMINCL | {"width": 2.5}),
+        line("ensemble error", x, ensemble, style.SEMINCL | {"width": 2.5}),
     ]

@@ -13,6 +13,7 @@ from semincl_core.experiments.demos import GaussiansDemo, SincDemo
 from semincl_core.experiments.fits import Fit
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import style
+from semincl_core.figures.captions import describe
 from semincl_core.figures.chart import STRIP, Axis, Chart, Trace, band, dots, lines
 from semincl_core.figures.scatter import boundary, class_dots, cloud, positive_region
 from semincl_core.numerics import Floats
@@ -89,17 +90,10 @@ def gap_shape(demo: SincDemo) -> dict[str, object]:
 def _on_data_axes(settings: Settings, title: str, traces: Sequence[Trace]) -> Chart:
     # The legend starts with what is drawn last and matters most.
     ranked = [trace | {"legendrank": len(traces) - i} for i, trace in enumerate(traces)]
-    caption = _caption(settings)
+    caption = describe(settings)
     if isinstance(demo := settings.demo, SincDemo):
         return Chart(title, SINC_X, SINC_Y, ranked, {"shapes": [gap_shape(demo)]}, caption)
     return Chart(title, PLANE_X, PLANE_Y, ranked, caption=caption)
-
-
-def _caption(settings: Settings) -> str:
-    values = [*settings.penalties, settings.n_members, settings.n_unlabeled]
-    named = zip(("λ1", "λ2", "α", "M", "V"), values, strict=True)
-    kind = "a minimum" if fits.semincl(settings).is_minimum else "a saddle point"
-    return ", ".join(f"{symbol} = {style.number(v, 4)}" for symbol, v in named) + f": {kind}"
 
 
 def _curves(

@@ -14,7 +14,8 @@ from semincl_core.experiments.settings import FitSettings
 from semincl_core.experiments.sweep_settings import SweepSettings
 from semincl_core.figures.chart import Chart
 
-_PRINT_SCORE = 'print("test score:", model.score(data.X_test, data.y_test))'
+_PRINT_MSE = 'print("test MSE:", ((model.predict(data.X_test) - data.y_test) ** 2).mean())'
+_PRINT_ERROR = 'print("test error (%):", 100 * (1 - model.score(data.X_test, data.y_test)))'
 
 
 def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
@@ -79,7 +80,7 @@ def _(settings: FitSettings) -> tuple[list[str], list[str]]:
         "data = settings.source.load(settings.n_unlabeled)  # its first points, and any you drew",
         f"model = {call(estimator, n_members=settings.n_members, **parameters, allow_saddle=True)}",
         "model.fit(data.X, data.y, data.X_unlabeled, networks=networks)",
-        _PRINT_SCORE,
+        _PRINT_MSE if isinstance(demo, SincDemo) else _PRINT_ERROR,
         "",
     ]
 
@@ -103,6 +104,6 @@ def _(settings: ElmSettings) -> tuple[list[str], list[str]]:
         "data, scene = marked.points.data, marked.scene",
         f"model = {call('SSLELMClassifier', **parameters)}",
         "model.fit(scene.X, scene.y, must_link=scene.links.must, cannot_link=scene.links.cannot)",
-        _PRINT_SCORE,
+        _PRINT_ERROR,
         "",
     ]

@@ -6,6 +6,7 @@ from semincl_core.experiments import fits
 from semincl_core.experiments.curves import MAX_ITERATIONS, solver_histories
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
+from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, line
 from semincl_core.numerics.iterative import History
 
@@ -17,6 +18,7 @@ _ITERATIONS = Axis("iteration", (0, MAX_ITERATIONS), linear_within=1)
 _CLOSED_FORM = style.SEMINCL | {"width": 2}
 
 
+@captioned()
 def objective_history(settings: FitSettings) -> Chart:
     fit = fits.semincl(settings)
     value = fit.objective.terms(fit.weights).objective(fit.penalties)
@@ -25,6 +27,7 @@ def objective_history(settings: FitSettings) -> Chart:
     return Chart("Solvers: the objective", _ITERATIONS, y, traces + _paths(settings, "objective"))
 
 
+@captioned()
 def gradient_history(settings: FitSettings) -> Chart:
     fit = fits.semincl(settings)
     residual = fit.objective.hessian(fit.penalties) @ fit.weights - fit.objective.b

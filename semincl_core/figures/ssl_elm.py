@@ -59,4 +59,12 @@ def _chart(
         "showlegend": bool(extras),
         "margin": {"l": 2, "r": 2, "t": 30 if extras else 2, "b": 2},
     }
-    return Chart(name, x, y, traces, layout)
+    must, cannot = map(len, scene.links)
+    caption = (
+        f"{settings.shape.capitalize()}, {len(scene.labeled)} labels among {len(scene.X)} points"
+    )
+    if extras:
+        caption += (
+            f", {must} must-links, {cannot} cannot-links, γ = {style.number(settings.graph_weight)}"
+        )
+    return Chart(name, x, y, traces, layout, caption)

@@ -7,6 +7,7 @@ from semincl_core.experiments.curves import MEMBER_COUNTS, limits_against_member
 from semincl_core.experiments.settings import FitSettings, Settings
 from semincl_core.figures import style
 from semincl_core.figures.axes import LAMBDA1, error_axis, ridge_decade
+from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
 from semincl_core.numerics import Floats
 from semincl_core.numerics.selection import PAPER_GRID
@@ -16,6 +17,7 @@ _TITLE = "The (λ1, λ2) plane"
 _WIDEST = 4.5
 
 
+@captioned()
 def stability_map(settings: Settings) -> Chart:
     """The paper's bound, its working rule and the exact region, over a map."""
     return plane_marks(settings).over(plane_backdrop(settings))
@@ -50,14 +52,13 @@ def plane_marks(settings: Settings) -> Chart:
         ),
         line("working rule: sum = 1", WORKING_RULE - lambda2s, lambda2s, style.WORKING_RULE),
         dots("paper's grid", *grid, {"color": style.PAPER_BOUND["color"], "size": 4}),
-        dots("limit at this λ1", here, [limit], tick, showlegend=False),
+        dots("", here, [limit], tick),
         dots(
-            "you are here",
+            "this fit",
             here,
             y.clip([settings.lambda2]),
             style.CURRENT,
             cliponaxis=False,
-            showlegend=False,
         ),
     ]
     return Chart(_TITLE, x, y, traces, {"margin": {"l": 58, "r": 85, "t": 30, "b": 44}})
@@ -72,7 +73,7 @@ def plane_backdrop(settings: Settings) -> Chart:
     outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [-2, far, far])
     traces = [
         _colours(settings, x, y),
-        area("", *outside, style.SADDLE_VEIL),
+        area("", *outside, style.CLEAR, fillpattern=style.SADDLE_HATCH),
         line("exact limit", *edge, style.EXACT_LIMIT),
         _region_names(y, lambda2s[0]),
     ]
@@ -99,7 +100,7 @@ def _region_names(y: Axis, limit: float) -> Trace:
     bottom, edge, rule = y.position(y.clip([-np.inf, limit, 0.5]))
     names = {"<b>minimum</b> (exact region)": (bottom + edge) / 2}
     if rule - edge > 0.15 * (rule - bottom):
-        names["<b>saddle point</b>, though inside the paper's bound"] = (edge + rule) / 2
+        names["<b>saddle point</b>, though inside<br>the paper's bound"] = (edge + rule) / 2
     heights = y.value(list(names.values()))
     text = {
         "mode": "text",
@@ -110,6 +111,7 @@ def _region_names(y: Axis, limit: float) -> Trace:
     return dots("", np.full(len(names), 0.02), heights, {}) | text
 
 
+@captioned()
 def spectrum_chart(settings: FitSettings) -> Chart:
     fit = fits.semincl(settings)
     values = spectrum(fit.objective, fit.penalties)
@@ -128,6 +130,7 @@ def spectrum_chart(settings: FitSettings) -> Chart:
     return Chart("Spectrum of the Hessian", Axis("rank"), y, traces)
 
 
+@captioned("n_members")
 def bound_against_members(settings: FitSettings) -> Chart:
     """The largest λ2 that each account allows at this λ1."""
     M = np.array(MEMBER_COUNTS)

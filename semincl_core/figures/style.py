@@ -10,7 +10,9 @@ INK = "#31333f"  # The app's style sheet swaps exactly this colour for the theme
 GREY = "#8a8f99"
 GRID = "rgba(128,132,145,0.18)"
 SADDLE_SHADE = "rgba(128,132,145,0.22)"
-SADDLE_VEIL = "rgba(128,132,145,0.33)"  # over a map
+CLEAR = "rgba(0,0,0,0)"
+# Over a map, where a shade would change what the colours say.
+SADDLE_HATCH = {"shape": "/", "fgcolor": "#787d87", "bgcolor": CLEAR, "size": 10, "solidity": 0.14}
 MEMBER = "rgba(228,87,46,0.28)"
 CLASS_COLOURS = ("#6f8fb3", "#cfa55f")
 CLASS_SYMBOLS = ("square", "circle")

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from semincl_core.experiments.bias_variance import bias_variance_run
-from semincl_core.experiments.intervals import median_interval, share
+from semincl_core.experiments.intervals import interval_name, median_interval, share
 from semincl_core.experiments.sweep import ErrorRun, Run, error_run
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings, Variation
 from semincl_core.figures import style
@@ -18,7 +18,8 @@ from semincl_core.figures.axes import (
     squared_error_axis,
     variance_decade,
 )
-from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
+from semincl_core.figures.captions import describe
+from semincl_core.figures.chart import Axis, Chart, Trace, dots, heatmap, line
 from semincl_core.figures.scatter import boundary, positive_region
 from semincl_core.numerics import Floats
 
@@ -28,11 +29,10 @@ def sweep_errors(settings: SweepSettings, seconds: float = np.inf) -> Chart:
     medians = median_interval(run.error).middle
     if len(run.variations) == 2:
         return _map("Median test error", run, medians, error_axis(data), style.GOOD_TO_BAD)
-    values, is_saddle = np.array(run.variations[0].values), share(run.is_saddle) > 0.5
     traces = [
         *_with_interval("NCL", run, run.ncl_error, style.NCL),
         *_with_interval("SemiNCL", run, run.error, style.SEMINCL),
-        dots("mostly saddle points", values[is_saddle], medians[is_saddle], style.SADDLE_MARK),
+        _saddle_marks(run, medians),
     ]
     y = error_axis_showing(data, np.nanquantile(medians, [0, 0.7]))
     return _chart("Median test error", run, y, traces)
@@ -50,9 +50,8 @@ def sweep_differences(settings: SweepSettings, seconds: float = np.inf) -> Chart
         return _map(title, run, median_interval(differences).middle, scale, style.BETTER_TO_WORSE)
     values = run.variations[0].values
     level = line("NCL", values, np.zeros(len(values)), style.NCL)
-    return _chart(
-        title, run, scale, [level, *_with_interval("SemiNCL", run, differences, style.SEMINCL)]
-    )
+    curve = _with_interval("SemiNCL", run, differences, style.SEMINCL)
+    return _chart(title, run, scale, [level, *curve, _saddle_marks(run, curve[-1]["y"])])
 
 
 def sweep_saddles(settings: SweepSettings, seconds: float = np.inf) -> Chart:
@@ -72,6 +71,7 @@ def sweep_bias_variance(settings: SweepSettings, seconds: float = np.inf) -> Cha
         line("variance", values, terms.variance, style.VARIANCE),
         line("diversity", values, terms.diversity, style.DIVERSITY),
         line("error", values, terms.error, style.SEMINCL | {"width": 2.5}),
+        _saddle_marks(run, terms.error),
     ]
     typical = float(np.nanmedian(terms.error))
     y = squared_error_axis(data).covering(typical, typical)
@@ -81,6 +81,7 @@ def sweep_bias_variance(settings: SweepSettings, seconds: float = np.inf) -> Cha
 def sweep_freedom(settings: SweepSettings, seconds: float = np.inf) -> Chart:
     (run := bias_variance_run(settings)).advance(seconds)
     traces = _with_interval("SemiNCL", run, run.degrees_of_freedom, style.SEMINCL)
+    traces.append(_saddle_marks(run, traces[-1]["y"]))
     top = 25 * np.ceil(1.2 * max(np.nanmedian(run.degrees_of_freedom), 1) / 25)
     return _chart("Degrees of freedom", run, Axis("tr(G⁻¹A) / M", (0, float(top))), traces)
 
@@ -105,7 +106,9 @@ def _axis(variation: Variation) -> Axis:
 
 
 def _chart(title: str, run: Run, y: Axis, traces: list[Trace]) -> Chart:
-    caption = f"{run.seeds_done} of {run.n_seeds} seeds"
+    caption = f"{describe(run.settings, dict(run.variations))}; {run.seeds_done} seeds"
+    if any(trace.get("fill") == "tonexty" for trace in traces):
+        caption += f"; median and {interval_name(run.seeds_done)}"
     x = _axis(run.variations[0])
     return Chart(title, x, y, traces, caption=caption, unfinished=not run.is_finished)
 
@@ -116,16 +119,24 @@ def _map(
     x, y = (np.array(variation.values, dtype=float) for variation in run.variations)
     is_saddle = (share(run.is_saddle).T - 0.499).reshape(-1, 1)
     edge = boundary(
-        "stability boundary; veiled: mostly saddles", (x, y), is_saddle, style.EXACT_LIMIT
+        "stability boundary; hatched: mostly saddles", (x, y), is_saddle, style.EXACT_LIMIT
     )
-    veil = positive_region((x, y), is_saddle, style.SADDLE_VEIL)
+    veil = positive_region((x, y), is_saddle, style.CLEAR) | {"fillpattern": style.SADDLE_HATCH}
     traces = [heatmap(scale.title, x, y, values.T, scale, colours), veil, edge]
     return _chart(title, run, _axis(run.variations[1]), traces)
 
 
 def _with_interval(name: str, run: Run, samples: Floats, look: style.Line) -> list[Trace]:
     x, (middle, low, high) = np.array(run.variations[0].values), median_interval(samples)
-    done = ~np.isnan(middle)
-    outline = np.append(x[done], x[done][::-1]), np.append(low[done], high[done][::-1])
-    band = area(f"{name}, 95% interval", *outline, style.faint(look["color"]), showlegend=False)
-    return [band, line(name, x, middle, look, mode="lines+markers", marker={"size": 5})]
+    edge, fill = {"width": 0}, {"fill": "tonexty", "fillcolor": style.faint(look["color"])}
+    return [
+        line(f"{name}, low", x, low, edge, showlegend=False),
+        line(f"{name}, high", x, high, edge, showlegend=False, **fill),
+        line(name, x, middle, look, mode="lines+markers", marker={"size": 5}),
+    ]
+
+
+def _saddle_marks(run: Run, heights: Floats) -> Trace:
+    mostly = share(run.is_saddle) > 0.5
+    values = np.array(run.variations[0].values)
+    return dots("mostly saddles", values[mostly], heights[mostly], style.SADDLE_MARK)

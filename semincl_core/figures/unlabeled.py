@@ -7,9 +7,11 @@ from semincl_core.experiments.curves import UNLABELED_COUNTS, errors_against_unl
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
 from semincl_core.figures.axes import error_axis_showing
+from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, dots, line
 
 
+@captioned("n_unlabeled")
 def error_against_unlabeled(settings: FitSettings) -> Chart:
     fit, counts = fits.semincl(settings), np.array(UNLABELED_COUNTS)
     errors, is_minimum = errors_against_unlabeled(settings)

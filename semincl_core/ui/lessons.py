@@ -121,13 +121,13 @@ LESSONS = [
     Lesson(
         "Ensembles",
         "Why does averaging help?",
-        "Each thin line is a member: a least-squares fit on a few random bumps. The ensemble is "
+        "Each thin line is a member: a least-squares fit on a few tuned bumps. The ensemble is "
         "their mean. Its squared error is exactly the members' mean error minus their diversity, "
         "the variance among them. So it is never worse than an average member.",
         _averaging,
         ("n_members",),
         ensemble_chart,
-        replace(_ROUGH, n_members=5),
+        replace(_ROUGH, n_members=5, tune_bases=True),
     ),
     Lesson(
         "λ1",
@@ -168,7 +168,8 @@ LESSONS = [
         "Should members differ, or agree?",
         "The paper rewards disagreement on unlabeled points (λ2 > 0). A negative λ2, our "
         "extension, rewards agreement and is always stable. Too much of it makes every member "
-        "stiff. Find the lowest point of the solid line, then see how α moves it.",
+        "stiff. Left of the shaded saddle points, find where the ensemble's error (solid) is "
+        "lowest. Then see how α moves it.",
         _agreement,
         ("lambda2", "alpha"),
         totals_against_lambda2,

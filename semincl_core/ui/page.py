@@ -10,7 +10,7 @@ from typing import Any, Generic
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from semincl_core.experiments.fields import Choice, Flag, Number, as_text
+from semincl_core.experiments.fields import Choice, Flag, Number, Text, as_text
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.script import script
 from semincl_core.ui import state
@@ -38,6 +38,7 @@ class Page(Generic[S]):
         **fixed: str,
     ) -> None:
         self.name, self.store, self.base, self.fixed = name, store, base, fixed
+        self._was_refused = "refused" in st.session_state
         # Warnings come and go in here, so that they do not shift and remount what follows.
         with st.container(key="notices"):
             self.settings: S = state.read(name, store, base, fixed, keep)
@@ -54,7 +55,7 @@ class Page(Generic[S]):
             "revision": str(hash(base)),
             "heard": st.session_state.get("heard", 0),
         }
-        _mount(key="hub", data=data, on_edit_change=self._hear)
+        _mount(key="hub", data=data, on_edit_change=self._hear, on_back_change=_went_back)
 
     @staticmethod
     def columns(
@@ -67,8 +68,14 @@ class Page(Generic[S]):
         controls.html(f'<h1>{escape(title)}</h1><p class="{look}">{escape(caption)}</p>')
         return controls, right.container(key="results")
 
+    def current(self) -> S:
+        """For callbacks: the settings with every edit so far."""
+        self._hear()
+        return state.current(self.store, self.base)
+
     def change(self, values: Mapping[str, object], forget: Iterable[str] = ()) -> None:
         """For callbacks. A change that cannot be used is explained, and nothing changes."""
+        self._hear()
         texts = {name: as_text(value) for name, value in values.items()}
         state.change(self.store, self.base, texts, forget)
 
@@ -130,7 +137,8 @@ class Page(Generic[S]):
             data = {"kind": "slider", "name": name, "stops": declared.stops}
             _mount(key=key, data=data | words | {"whole": declared.is_whole})
             return
-        st.session_state[key] = getattr(self.settings, name)
+        if not (self._was_refused and isinstance(declared, Text)):  # It may only need a correction.
+            st.session_state[key] = getattr(self.settings, name)
         shared: dict[str, Any] = words | {"key": key}
         shared["on_change"] = lambda: self.change({name: st.session_state[key]}, resets)
         if isinstance(declared, Flag):
@@ -143,11 +151,16 @@ class Page(Generic[S]):
             st.text_input(placeholder="usual", **shared)
 
     def _hear(self) -> None:
-        """Take in what the browser has already shown."""
-        # Streamlit also calls this, with nothing, when a page switch drops the old page's state.
-        if edit := st.session_state["hub"].get("edit"):
+        """Take in, once, what the browser has already shown. It came before any button's press."""
+        # A page switch drops the edit, and Streamlit reports that as a change too.
+        edit = st.session_state.get("hub", {}).get("edit")
+        if edit and edit["serial"] > st.session_state.get("heard", 0):
             st.session_state["heard"] = edit["serial"]
-            self.change(edit["texts"])
+            state.change(self.store, self.base, edit["texts"], ())
+
+
+def _went_back() -> None:
+    st.session_state["went back"] = bool(st.session_state["hub"].get("back"))
 
 
 def _step(draw: Callable[..., Chart], settings: Any) -> Chart:

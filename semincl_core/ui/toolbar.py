@@ -28,8 +28,8 @@ _TOOLS = {
 }
 
 
-def toolbar() -> DeltaGenerator:
-    return st.container(key="tools", horizontal=True, vertical_alignment="center")
+def toolbar(key: str = "tools") -> DeltaGenerator:
+    return st.container(key=key, horizontal=True, vertical_alignment="center")
 
 
 def chosen_tool(page: Page[Any], default: str | None = None) -> str | None:
@@ -68,7 +68,7 @@ def drawing_tools(page: Page[Any], name: str, tools: str, default: str | None = 
         key=key,
         label_visibility="collapsed",
     )
-    st.button("Undo", disabled=not text, on_click=page.change, args=({name: drawing.undo(text)},))
+    st.button("Undo", disabled=not text, on_click=_undo, args=(page, name))
     st.button("Clear", disabled=not text, on_click=page.change, args=({name: ""},))
     st.space("stretch")
     if drawing.is_full(text):
@@ -77,11 +77,18 @@ def drawing_tools(page: Page[Any], name: str, tools: str, default: str | None = 
         )
 
 
+def _undo(page: Page[Any], name: str) -> None:
+    page.change({name: drawing.undo(getattr(page.current(), name))})
+
+
 def pin(page: Page[Settings]) -> None:
+    def toggle() -> None:
+        page.change({"pin": "" if page.settings.pinned else page.current().as_pin()})
+
     if "tools" not in page.hidden:
-        label, text = ("Unpin", "") if page.settings.pinned else ("Pin fit", page.settings.as_pin())
         meaning = "A pinned fit stays on the plot, to compare later ones with."
-        st.button(label, help=meaning, key="pin", on_click=page.change, args=({"pin": text},))
+        label = "Unpin" if page.settings.pinned else "Pin fit"
+        st.button(label, help=meaning, key="pin", on_click=toggle)
 
 
 def share(page: Page[Any]) -> None:

@@ -87,3 +87,9 @@ def test_an_unknown_part_of_a_link_is_named_and_costs_nothing():
     app = run_page("sinc", lambda1=0.2, utm_source="mail")
     assert board(app).base.lambda1 == 0.2
     assert "utm_source" in app.warning[0].value
+
+
+def test_a_rerun_with_an_outdated_link_undoes_nothing():
+    app = press(run_page("sinc", lambda1=0.2), "Independent")
+    app.query_params = {"lambda1": "0.2"}
+    assert board(app.run()).base.lambda1 == 0

@@ -45,6 +45,8 @@ def test_pin_inspect_and_share_restore_what_is_on_screen(visit):
     visitor = visit("?n_members=8&member=2", permissions=["clipboard-read"])
     page, pinned = visitor.page, visitor.trace("SemiNCL")
     assert visitor.trace("its bases")
+    visitor.type("lambda1", 0.2)
+    visitor.expect_in_link("lambda1=0.2").box("lambda1").fill("0.7")  # Not even confirmed.
     visitor.press("Pin fit")
     visitor.expect_in_link("pin=").type("lambda2", 0)
     assert visitor.expect_in_link("lambda2=0").trace("pinned") == pinned != visitor.trace("SemiNCL")
@@ -53,6 +55,8 @@ def test_pin_inspect_and_share_restore_what_is_on_screen(visit):
     page.mouse.move(*visitor.pixel(9, -0.5), steps=3)
     page.mouse.up()
 
+    page.locator(".legend .traces", has_text="members").first.click()
+    page.wait_for_function("document.querySelector('.live-chart').hiddenLines.length")
     visitor.press("Share")
     for words in ("Navigation", "λ1"):
         page.get_by_test_id("stPopoverBody").get_by_text(words, exact=True).click()
@@ -62,6 +66,7 @@ def test_pin_inspect_and_share_restore_what_is_on_screen(visit):
     student = visit(page.evaluate("navigator.clipboard.readText()").removeprefix(f"{visitor.url}/"))
     for name in ("SemiNCL", "pinned", "member 2"):
         assert student.trace(name) == visitor.trace(name)
+    assert student.chart().evaluate("plot => plot.parentElement.hiddenLines") == ["members"]
     zoom = "plot => plot._fullLayout.xaxis.range"
     assert student.chart().evaluate(zoom) == pytest.approx([0, 9], abs=0.2)
     expect(student.slider("lambda1")).to_have_count(0)
@@ -91,7 +96,7 @@ def test_a_chart_leaves_as_images_numbers_a_script_and_an_animation(visit, brows
         visitor.download(visitor.page.locator(f"[data-format={kind}]").first)
         for kind in ("svg", "png", "csv", "py")
     )
-    assert "M = 3, V = 50: a minimum" in "".join(ET.parse(svg).getroot().itertext())
+    assert "M = 3, N = 400, V = 50: a minimum" in "".join(ET.parse(svg).getroot().itertext())
     assert png.read_bytes().startswith(b"\x89PNG")
     assert_allclose(
         pd.read_csv(csv).query("series == 'SemiNCL'").y, visitor.trace("SemiNCL"), atol=1e-6
@@ -140,6 +145,8 @@ def test_a_lesson_computes_its_numbers_and_opens_the_full_page(visit):
     visitor.page.get_by_text("Open the full page").click()
     expect(visitor.page).to_have_title("Sinc · SemiNCL")
     assert_allclose(visitor.settle().trace("SemiNCL"), curve, atol=1e-6)
+    # What the link spelled out at its default does not follow to another data set.
+    assert visitor.switch_to("Eight Gaussians").link().keys().isdisjoint({"noise", "n_labeled"})
 
 
 def test_a_sweep_shows_results_as_they_come_and_can_be_stopped(visit):
@@ -150,6 +157,6 @@ def test_a_sweep_shows_results_as_they_come_and_can_be_stopped(visit):
     visitor.press("Stop")
     expect(progress).to_contain_text("Continue")
     stopped_at = visitor.settle().page.locator("progress").get_attribute("value")
-    assert visitor.trace("stability boundary; veiled: mostly saddles")
+    assert visitor.trace("stability boundary; hatched: mostly saddles")
     visitor.page.reload()
     assert visitor.settle().page.locator("progress").get_attribute("value") == stopped_at

@@ -6,7 +6,7 @@ import { MENU, setUpMenu } from "./save.js";
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
 
-const linkedZooms = new URLSearchParams(location.hash.slice(1));
+const linked = new URLSearchParams(location.hash.slice(1));
 
 let loading;
 const loadPlotly = (version) =>
@@ -27,7 +27,7 @@ async function paint(plot, traces, layout) {
   }
   const data = traces.map((trace) => ({ ...JSON.parse(trace.look), ...JSON.parse(trace.numbers) }));
   await react(plot, data);
-  if (!before) keepZoom(plot);
+  if (!before) keepView(plot);
 }
 
 function react(plot, data) {
@@ -38,14 +38,18 @@ function react(plot, data) {
   if (axes !== (plot.axes ?? axes)) chart.zoom = null;
   plot.axes = axes;
   if (chart.zoom) [layout.xaxis.range, layout.yaxis.range] = [chart.zoom.slice(0, 2), chart.zoom.slice(2)];
+  for (const trace of data) trace.visible = chart.hiddenLines.includes(trace.name) ? "legendonly" : true;
   return Plotly.react(plot, data, layout, CONFIG);
 }
 
-function keepZoom(plot) {
+function keepView(plot) {
   const chart = plot.parentElement;
   plot.on("plotly_relayout", (changes) => {
     const { xaxis, yaxis } = plot.layout;
     if (Object.keys(changes).some((key) => key.includes("range"))) chart.zoom = [...xaxis.range, ...yaxis.range];
+  });
+  plot.on("plotly_restyle", () => {
+    chart.hiddenLines = plot.data.filter((trace) => trace.name && trace.visible === "legendonly").map((trace) => trace.name);
   });
   plot.on("plotly_doubleclick", () => ((chart.zoom = null), react(plot, plot.data)));
 }
@@ -89,8 +93,9 @@ function followPointer(plot, view) {
 function setUp(element, { name, main, backdrop, plotly }) {
   const plot = element.querySelector(".plot");
   const layers = {};
-  const zoom = linkedZooms.get(name)?.split("_").map(Number);
-  linkedZooms.delete(name);
+  const zoom = linked.get(name)?.split("_").map(Number);
+  element.hiddenLines = linked.getAll(`${name}.hidden`);
+  for (const key of [name, `${name}.hidden`]) linked.delete(key);
   if (zoom?.length === 4 && zoom.every(Number.isFinite)) element.zoom = zoom;
   const drawLayer = (layer) => async (content) => {
     layers[layer] = content;

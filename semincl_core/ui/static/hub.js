@@ -5,6 +5,7 @@ const listeners = new Set();
 let session = { settings: {} };
 let draft = {};
 let serial = 0;
+let sent = 0;
 let send, timer;
 let isHeld = false;
 
@@ -56,13 +57,13 @@ function rest() {
 }
 
 function commit() {
-  if (Object.keys(draft).length) send("edit", { serial, texts: { ...draft } });
+  if (Object.keys(draft).length && sent !== serial) send("edit", { serial: (sent = serial), texts: { ...draft } });
 }
 
 // After a restart the server knows nothing of this page until Streamlit runs it again.
 let wokenAt = 0;
 export function wake() {
-  if (Date.now() - wokenAt > 2000) send("edit", { serial, texts: { ...draft }, at: (wokenAt = Date.now()) });
+  if (Date.now() - wokenAt > 2000) send("edit", { serial: 0, at: (wokenAt = Date.now()) });
 }
 
 export function ask(view, want, extra = {}) {
@@ -86,15 +87,26 @@ for (const release of ["pointerup", "pointercancel"]) {
   addEventListener(release, () => isHeld && hold(false));
 }
 
-// A press elsewhere may start a rerun, which a late commit would then cancel.
-addEventListener("pointerdown", () => !isResting && (clearTimeout(timer), rest()), { capture: true });
+// A press may start a rerun of its own, which must come after what is on screen.
+export function flush() {
+  clearTimeout(timer);
+  isHeld = false;
+  rest();
+}
+addEventListener("pointerdown", flush, { capture: true });
+
+// Streamlit takes in the old link first; Python then needs to know that it is no leftover.
+addEventListener("popstate", () => {
+  const { board } = session;
+  setTimeout(() => session.board === board && location.pathname === session.path && send("back", Date.now()), 50);
+});
 
 export default function ({ data, setStateValue }) {
   const isNewBoard = data.board !== session.board;
   if (isNewBoard) limits = {};
   if (data.store !== session.store || data.heard >= serial) draft = {};
   for (const name in draft) if (!(name in data.settings)) delete draft[name];
-  session = data;
+  session = { ...data, path: location.pathname };
   send = setStateValue;
   // After a page switch or a restart, repeat what was never heard.
   if (isNewBoard && Object.keys(draft).length) set({});

@@ -1,4 +1,4 @@
-// The link that restores what is on screen: every setting, and any zoom after the "#".
+// The link that restores what is on screen: every setting, and zooms and hidden lines after the "#".
 import * as hub from "./hub.js";
 
 export default function ({ data, parentElement }) {
@@ -13,8 +13,12 @@ export default function ({ data, parentElement }) {
     const parts = Object.entries({ ...hub.texts(), ...data.extra });
     const url = new URL(location.pathname, location.href);
     url.search = new URLSearchParams(parts.filter(([name, text]) => text && !data.omit.includes(name)));
-    const zoomed = [...document.querySelectorAll(".live-chart")].filter((chart) => chart.zoom);
-    url.hash = new URLSearchParams(zoomed.map((chart) => [chart.dataset.name, chart.zoom.join("_")]));
+    const views = new URLSearchParams();
+    for (const { dataset, zoom, hiddenLines } of document.querySelectorAll(".live-chart")) {
+      if (zoom) views.append(dataset.name, zoom.join("_"));
+      for (const line of hiddenLines) views.append(`${dataset.name}.hidden`, line);
+    }
+    url.hash = views;
     if (box.value !== url.href) [box.value, button.textContent] = [url.href, "Copy link"];
   };
   button.onclick = () => {

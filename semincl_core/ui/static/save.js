@@ -17,6 +17,7 @@ async function save(plot, view, format) {
   if (WANTS[format] === "figure") {
     const figure = await response.json();
     if (plot.parentElement.zoom) for (const axis of ["xaxis", "yaxis"]) figure.layout[axis].range = plot.layout[axis].range;
+    figure.data = figure.data.filter((trace) => !plot.parentElement.hiddenLines.includes(trace.name));
     const size = { width: 900, height: 540, scale: format === "png" ? 3 : 1 };
     return Plotly.downloadImage(figure, { format, filename: view.name, ...size });
   }

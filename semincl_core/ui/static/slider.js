@@ -12,6 +12,7 @@ const HTML = `
   <div class="track"><div class="past-limit"></div><input type="range" min="0"></div>`;
 
 let playing = null;
+addEventListener("pointerdown", (event) => event.target.matches(".play") || (playing = null), { capture: true });
 
 // Where a value stands among the stops, as a fractional index.
 function place(stops, value) {
@@ -48,12 +49,12 @@ function setUp(element, { name, label, help, stops, whole }) {
     pastLimit.style.setProperty("--at", place(stops, limit) / last);
   }
 
-  range.onpointerdown = () => ((playing = null), hub.hold(true));
+  range.onpointerdown = () => hub.hold(true);
   range.oninput = () => ((playing = null), set(stops[range.value]));
   box.oninput = () => box.setCustomValidity("");
   box.onchange = () => {
     const value = box.value.trim() === "" ? NaN : +box.value.replace("−", "-");
-    if (value >= stops[0] && value <= stops[last] && (!whole || Number.isInteger(value))) return set(value);
+    if (value >= stops[0] && value <= stops[last] && (!whole || Number.isInteger(value))) return set(value), hub.flush();
     box.setCustomValidity(`Type a ${whole ? "whole " : ""}number from ${stops[0]} to ${stops[last]}.`);
     box.reportValidity();
   };
