@@ -15,7 +15,7 @@ from semincl_core.experiments.reproduce import plan, results
 from semincl_core.experiments.reproduce.claims import claims
 from semincl_core.experiments.reproduce.live import DATA_DIR_VARIABLE
 from semincl_core.experiments.reproduce.results import Results
-from semincl_core.experiments.reproduce.verdicts import UNMEASURED
+from semincl_core.experiments.reproduce.verdicts import QUICK_CAUTION, UNMEASURED
 from semincl_core.figures.reproduce import exhibits, files, images
 
 _LOCAL = "local"
@@ -115,6 +115,8 @@ def _reproduce(options: argparse.Namespace) -> None:
     for claim in claims(found):
         if claim.verdict != UNMEASURED:
             print(f"{claim.verdict + ':':<31}{claim.title}")
+    if found.is_quick:
+        print(QUICK_CAUTION)
     for name, reason in left_out.items():
         print(f"Left out: {name}. {reason}")
     if missing:

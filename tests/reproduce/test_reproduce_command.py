@@ -67,6 +67,13 @@ def test_offline_an_item_without_data_fails_with_advice(tmp_path, capsys):
     assert "Left out: fig6" in printed.out
 
 
+def test_a_quick_run_warns_that_its_verdicts_are_weak(data_dir, tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(plan.PROTOCOLS, "quick", replace(TINY, name="quick"))
+    main(["fig6", "--quick", "--data-dir", str(data_dir), "--out", str(tmp_path), "--no-images"])
+    assert "without --quick" in capsys.readouterr().out
+    assert "without --quick" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_jobs_change_no_number(run):
     assert numbers(run("a", jobs=1)) == numbers(run("b", jobs=2))
 

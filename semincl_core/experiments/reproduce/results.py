@@ -26,6 +26,10 @@ class Results:
     def has(self, item: str) -> bool:
         return source_of(item) in self._frames
 
+    @property
+    def is_quick(self) -> bool:
+        return self.settings.get("protocol", {}).get("name") == "quick"
+
     def scalars(self) -> pd.DataFrame:
         """Every run as a row, without its curves and maps."""
         return pd.DataFrame(

@@ -14,6 +14,10 @@ RULE = (
     "stated conditions if one of the conditions listed for it passes, and is not reproduced if "
     "none does. Context takes no part. Intervals are 95%, each on its own."
 )
+QUICK_CAUTION = (
+    "A quick run has intervals so wide that a true claim may come out as not reproduced. Rely on "
+    "the verdicts of a run without --quick."
+)
 
 Role = Literal["paper", "condition", "context"]
 Test = Callable[[Estimate], bool]

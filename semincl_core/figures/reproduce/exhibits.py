@@ -10,7 +10,7 @@ from semincl_core.data.splits import LABEL_RATES
 from semincl_core.experiments.reproduce import growth, plan, tables
 from semincl_core.experiments.reproduce.claims import claims
 from semincl_core.experiments.reproduce.results import Results
-from semincl_core.experiments.reproduce.verdicts import RULE
+from semincl_core.experiments.reproduce.verdicts import QUICK_CAUTION, RULE
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.reproduce import comparisons, examples, sheets
 from semincl_core.figures.reproduce.claims import claims_frame, claims_sheet
@@ -75,6 +75,8 @@ def exhibit(results: Results, name: str) -> Exhibit:
     """The published tables and ranks need no runs. Any other item needs `results.has(name)`."""
     caption = CAPTIONS[name]
     if name == CLAIMS:
+        if results.is_quick:
+            caption = f"{QUICK_CAUTION} {caption}"
         judged, chart = claims(results), comparisons.against_ncl(results, list(LABEL_RATES))
         return Exhibit(name, caption, [chart], claims_frame(judged), [claims_sheet(judged)])
     if name in LABEL_RATES:

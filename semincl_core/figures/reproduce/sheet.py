@@ -66,7 +66,7 @@ class Sheet:
 
     def latex(self) -> str:
         """A float that needs the packages booktabs and graphicx."""
-        column = r"p{0.3\textwidth}" if self.is_prose else "l"
+        column = r"p{0.5\textwidth}" if self.is_prose else "l"
         head, *rows = (
             " & ".join(cell.latex() for cell in row) + r" \\"
             for row in [list(map(Cell, self.header)), *self.rows]
