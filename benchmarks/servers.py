@@ -25,7 +25,14 @@ def serve(script: Path, *flags: str) -> Iterator[Server]:
         address = probe.getsockname()
     command = [sys.executable, "-m", "streamlit", "run", script.name, *flags]
     command += ["--server.address", address[0], "--server.port", str(address[1])]
-    command += ["--server.headless", "true", "--browser.gatherUsageStats", "false"]
+    command += [
+        "--server.headless",
+        "true",
+        "--logger.level",
+        "error",
+        "--browser.gatherUsageStats",
+        "false",
+    ]
     process = subprocess.Popen(command, cwd=script.parent, stdout=subprocess.DEVNULL)
     try:
         while process.poll() is None:

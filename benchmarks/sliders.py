@@ -19,7 +19,7 @@ SLIDER = "input[type=range], [role=slider]"
 MAIN = ("lambda1", "lambda2", "n_members", "n_unlabeled")
 LARGEST = "?n_members=100&n_unlabeled=5000"
 CASES = {
-    "sinc": ("", (*MAIN, "member", "alpha", "noise", "n_labeled")),
+    "sinc": ("", (*MAIN, "alpha", "noise", "n_labeled")),
     "gaussians": ("eight-gaussians", (*MAIN, "noise")),
     "hessian": ("hessian-bound", MAIN),
     "ssl-elm": (
@@ -28,10 +28,11 @@ CASES = {
     ),
     "lesson 2": ("lessons?step=2", ("lambda1",)),
     "sweep": ("sweep?stopped=true", ("lambda1",)),
+    "100 members": ("?n_members=100&member=50", ("member",)),
     "largest sinc": (LARGEST, MAIN),
     "largest gaussians": ("eight-gaussians" + LARGEST, ("lambda1", "n_unlabeled")),
 }
-PRESSES = 7
+PRESSES = 5
 DRAG_SECONDS = 2
 
 

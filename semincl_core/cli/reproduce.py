@@ -178,7 +178,7 @@ def _workers(dask: str | None, jobs: int) -> Iterator[int]:
     try:
         from dask.distributed import Client
     except ImportError:
-        sys.exit("--dask needs the extra `dask`: pip install 'semincl[dask]'.")
+        sys.exit("--dask needs the extra `dask`: in a clone, pip install '.[dask]'.")
     from joblib import cpu_count, parallel_config
 
     local = {

@@ -15,7 +15,7 @@ from semincl_core.experiments.sweep import Run, error_run
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings
 from semincl_core.experiments.sweep_tables import TABLES
 from semincl_core.figures import sweep as charts
-from semincl_core.figures.reproduce.images import FORMATS, write_images
+from semincl_core.figures.images import FORMATS, write_images
 
 
 def main(argv: list[str]) -> None:

@@ -1,6 +1,7 @@
 """The main plot of each demo: data, members, the ensemble and the two baselines."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from semincl_core.experiments.fits import Fit
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import style
 from semincl_core.figures.captions import describe
-from semincl_core.figures.chart import STRIP, Axis, Chart, Trace, band, dots, lines
+from semincl_core.figures.chart import STRIP, Axis, Chart, Trace, band, dots, line, lines
 from semincl_core.figures.scatter import boundary, class_dots, cloud, positive_region
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_slices
@@ -30,26 +31,26 @@ _FLOOR = -0.97
 def fit_chart(settings: Settings) -> Chart:
     """SemiNCL beside λ2 = 0 on the same networks, and beside NCL on labeled data alone."""
     fit, grid = fits.semincl(settings), settings.demo.grid
-    members = fit.members(grid)[:, :, 0]
-    ensemble = members.mean(axis=1)
+    ensemble = fit.predict(grid)
     traces = _data(settings, ensemble)
     if settings.dataset == "sinc" or settings.show_members:
+        members = fit.members(grid)[:, :, 0]
         traces.append(_curves(settings, "members", members, style.MEMBERS, hoverinfo="skip"))
     if pinned := settings.pinned:
         traces.append(_curves(settings, "pinned", fits.semincl(pinned).predict(grid), style.PINNED))
     traces += [
-        _truth(settings),
+        _truth(settings.demo),
         _curves(settings, "NCL", fits.ncl(settings).predict(grid), style.NCL),
         _curves(
             settings, "λ2 = 0", fits.without_lambda2(settings).predict(grid), style.WITHOUT_LAMBDA2
         ),
-        _curves(settings, "SemiNCL", ensemble[:, None], style.SEMINCL),
+        _curves(settings, "SemiNCL", ensemble, style.SEMINCL),
     ]
     if settings.member:
         index = min(settings.member, fit.n_members) - 1
         traces.append(_bases(settings, fit, index))
         traces.append(
-            _curves(settings, f"member {index + 1}", members[:, [index]], style.ONE_MEMBER)
+            _curves(settings, "this member", fit.members(grid)[:, index], style.ONE_MEMBER)
         )
     title = "The fit" if settings.dataset == "sinc" else "Decision boundaries"
     return _on_data_axes(settings, title, traces)
@@ -62,7 +63,7 @@ def ensemble_chart(settings: Settings) -> Chart:
     traces = [
         *_data(settings, ensemble),
         _curves(settings, "members", members, style.MEMBERS | {"width": 1.6}, hoverinfo="skip"),
-        _truth(settings),
+        _truth(settings.demo),
         _curves(settings, "ensemble", ensemble[:, None], style.SEMINCL),
     ]
     return _on_data_axes(settings, "Members and their mean", traces)
@@ -106,11 +107,12 @@ def _curves(
     return boundary(name, GaussiansDemo.axes, outputs, look, **options)
 
 
-def _truth(settings: Settings) -> Trace:
-    if isinstance(demo := settings.demo, SincDemo):
-        return _curves(settings, "truth", sinc(demo.grid), style.TRUTH)
+@lru_cache(maxsize=8)
+def _truth(demo: SincDemo | GaussiansDemo) -> Trace:
+    if isinstance(demo, SincDemo):
+        return line("truth", demo.grid, sinc(demo.grid), style.TRUTH)
     score = bayes_score(demo.grid, demo.layout, demo.noise)
-    return _curves(settings, "Bayes", score[:, None], style.TRUTH)
+    return boundary("Bayes", demo.axes, score[:, None], style.TRUTH)
 
 
 def _data(settings: Settings, ensemble: Floats) -> list[Trace]:

@@ -64,7 +64,9 @@ async def _view(request: Request) -> Response:
             body = await run_in_threadpool(answer, view, settings, want, pointer)
     except (_BadRequest, SettingsError) as error:
         return PlainTextResponse(str(error), 400)
-    return PlainTextResponse(body, headers=_UNCOMPRESSED)
+    # Streamlit's socket leaves Nagle's algorithm on, which on a kept connection holds a short body
+    # back for 40 ms. Closing sends it at once.
+    return PlainTextResponse(body, headers=_UNCOMPRESSED | {"Connection": "close"})
 
 
 async def _read(request: Request) -> tuple[dict[str, str], Pointer]:

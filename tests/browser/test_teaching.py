@@ -64,7 +64,7 @@ def test_pin_inspect_and_share_restore_what_is_on_screen(visit):
     expect(page.get_by_label("Link", exact=True)).to_have_value(re.compile("hide=nav%2Clambda1"))
     visitor.press("Copy link")
     student = visit(page.evaluate("navigator.clipboard.readText()").removeprefix(f"{visitor.url}/"))
-    for name in ("SemiNCL", "pinned", "member 2"):
+    for name in ("SemiNCL", "pinned", "this member"):
         assert student.trace(name) == visitor.trace(name)
     assert student.chart().evaluate("plot => plot.parentElement.hiddenLines") == ["members"]
     zoom = "plot => plot._fullLayout.xaxis.range"

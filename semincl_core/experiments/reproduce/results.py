@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from semincl_core.data.files import replace_file
 from semincl_core.experiments.reproduce.plan import Task, source_of
 
 RECORDED = Path(__file__).with_name("recorded.json.gz")
@@ -39,9 +40,7 @@ class Results:
 
     def save(self, path: Path) -> None:
         text = json.dumps({"settings": self.settings, "runs": self.runs}, separators=(",", ":"))
-        partial = path.with_suffix(".partial")
-        partial.write_bytes(gzip.compress(text.encode(), mtime=0))
-        partial.replace(path)
+        replace_file(path, lambda file: file.write(gzip.compress(text.encode(), mtime=0)))
 
     @classmethod
     def load(cls, path: Path) -> "Results":

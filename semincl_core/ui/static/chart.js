@@ -109,7 +109,7 @@ function setUp(element, { name, main, backdrop, plotly }) {
   resizer.observe(plot);
   const close = () => (resizer.disconnect(), window.Plotly?.purge(plot));
   element.views = [{ element, name, main, close, draw: drawLayer("front") }];
-  if (backdrop) element.views.push({ element, name: `${name}_backdrop`, staleClass: "stale-backdrop", draw: drawLayer("back") });
+  if (backdrop) element.views.push({ element, name: `${name}_backdrop`, isBackdrop: true, draw: drawLayer("back") });
   element.views.forEach(views.add);
   followPointer(plot, element.views[0]);
   setUpMenu(element, plot, element.views[0]);

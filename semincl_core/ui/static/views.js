@@ -4,16 +4,17 @@ import * as hub from "./hub.js";
 
 const RETRY_MS = 1000;
 const QUICK_MS = 60; // A view slower than this waits for the hand to rest.
-const PAUSE = 4; // A quick one waits this many times its own cost between draws.
+const PAUSE = 4; // During a drag, the side lane idles this many times as long as it has worked.
 
 const views = new Set();
 const busy = { main: false, side: false };
 let waiting = [];
+let sideFreeAt = 0;
 
 const frame = () => new Promise(requestAnimationFrame);
 const isStale = (view) => view.board === hub.board() && view.shown !== hub.fingerprint();
 const isOpen = (view) => isStale(view) && view.element.checkVisibility() && !view.isFailing;
-const markStale = (view) => view.element.classList.toggle(view.staleClass ?? "stale", isStale(view));
+const markStale = (view) => view.element.classList.toggle(view.isBackdrop ? "stale-backdrop" : "stale", isStale(view));
 const mainView = () => [...views].find((view) => view.main && isOpen(view));
 
 const sight = new IntersectionObserver((entries) => {
@@ -50,8 +51,8 @@ async function runMain(view) {
 async function runSide() {
   if (busy.side) return;
   const isWatchingMain = [...views].some((view) => view.main && view.element.isOnScreen);
-  const isCheap = (view) => view.cost < QUICK_MS && performance.now() - view.doneAt > PAUSE * view.cost;
-  const isDue = (view) => hub.isResting || (view.element.isOnScreen && (isCheap(view) || !isWatchingMain));
+  const mayFollow = (view) => (view.isBackdrop || view.cost < QUICK_MS) && performance.now() > sideFreeAt;
+  const isDue = (view) => hub.isResting || (view.element.isOnScreen && (!isWatchingMain || mayFollow(view)));
   const [view] = [...views]
     .filter((view) => !view.main && isOpen(view) && isDue(view))
     .sort((a, b) => !a.element.isOnScreen - !b.element.isOnScreen || a.doneAt - b.doneAt);
@@ -59,6 +60,7 @@ async function runSide() {
   busy.side = true;
   await refresh(view);
   busy.side = false;
+  sideFreeAt = view.doneAt + PAUSE * Math.min(view.cost, QUICK_MS);
   advance();
 }
 

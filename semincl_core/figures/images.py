@@ -16,7 +16,7 @@ def write_images(figures: Mapping[str, go.Figure], folder: Path) -> str | None:
         from choreographer.errors import BrowserFailedError, ChromeNotFoundError
         from kaleido import Kaleido
     except ImportError:
-        return "They need the extra `images`: pip install 'semincl[images]'."
+        return "They need the extra `images`: in a clone, pip install '.[images]'."
 
     class QuietChromium(Chromium):
         def get_cli(self) -> Sequence[str]:
