@@ -16,7 +16,8 @@ from semincl_core.experiments.reproduce.claims import claims
 from semincl_core.experiments.reproduce.live import DATA_DIR_VARIABLE
 from semincl_core.experiments.reproduce.results import Results
 from semincl_core.experiments.reproduce.verdicts import QUICK_CAUTION, UNMEASURED
-from semincl_core.figures.reproduce import exhibits, files, images
+from semincl_core.figures import images
+from semincl_core.figures.reproduce import exhibits, files
 
 _LOCAL = "local"
 _MOST_SEED = 999_999

@@ -11,7 +11,8 @@ import pytest
 from semincl_core.cli.reproduce import main
 from semincl_core.data.paper_sets import load_set
 from semincl_core.experiments.reproduce import plan, results, runner
-from semincl_core.figures.reproduce import exhibits, files, images
+from semincl_core.figures import images
+from semincl_core.figures.reproduce import exhibits, files
 from semincl_core.figures.reproduce.sheet import Cell, Sheet
 
 TINY = plan.Protocol("standard", 1, (1, 1, 1), 1, 1, 1, most_unlabeled=100, most_rows=100)
@@ -181,4 +182,4 @@ def test_images(tmp_path):
 
 def test_without_the_extra_images_are_explained(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "kaleido", None)
-    assert "semincl[images]" in images.write_images({}, tmp_path)
+    assert ".[images]" in images.write_images({}, tmp_path)
