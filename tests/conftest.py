@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
@@ -14,3 +17,12 @@ def one_thread():
 def rng(request):
     """Turns a test into a seeded property test."""
     return np.random.default_rng(request.param)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The browser on PATH. Without one a test skips, unless CI requires it."""
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    if (path := next(found, None)) is None:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("no Chromium on PATH")
+    return path

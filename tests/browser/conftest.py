@@ -1,7 +1,4 @@
-"""A real server and the Chromium on PATH. Without one these tests skip, unless CI requires them."""
-
-import os
-import shutil
+"""A real server, and visitors in a real browser."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -11,17 +8,15 @@ from tests.browser.driver import CHROMIUM_FLAGS, Visitor, serve
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
-def browser():
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    if (path := next(found, None)) is None:
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("no Chromium on PATH")
+# Playwright keeps an event loop running, which must end before other tests start their own.
+@pytest.fixture(scope="module")
+def browser(chromium):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
+def server(tmp_path_factory):
     with serve(tmp_path_factory.mktemp("server")) as url:
         yield url
 

@@ -172,8 +172,8 @@ def test_text_stays_text_in_tables():
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="no Chromium on PATH")
+@pytest.mark.usefixtures("chromium")
 def test_images(tmp_path):
-    pytest.importorskip("kaleido")
     figure = files.figure(exhibits.exhibit(results.Results({}, []), "fig4"))
     assert images.write_images({"fig4": figure}, tmp_path) is None
     starts = [(tmp_path / f"fig4.{kind}").read_bytes()[:4] for kind in images.FORMATS]
