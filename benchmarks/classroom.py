@@ -1,9 +1,10 @@
 """A class on one server, and the server's memory over many changes. Linux, loopback only.
 
-    python benchmarks/classroom.py [class] [memory]
+    python benchmarks/classroom.py [class] [memory] [largest]
 
 Each visitor is a real Streamlit session that does what the browser does after a slider moves: it
-asks for the main chart, then for every other view, and reports the change to Streamlit.
+asks for the main chart, then for every other view, and reports the change to Streamlit. Views that
+are still waiting at the next move are dropped, as the browser drops them.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ import random
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -21,16 +23,17 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from semincl_core.experiments.settings import FitSettings
-
-PAGES = ("", "eight-gaussians", "hessian-bound")
-SLIDERS = ("lambda1", "lambda2", "n_members", "n_unlabeled")
+PAGES = ("", "eight-gaussians", "hessian-bound", "ssl-elm")
+PACE_SECONDS = 2
+LARGEST = "n_members=100&n_unlabeled=5000&n_labeled=2000&min_centres=12&max_centres=12"
 
 
 class Visitor:
-    def __init__(self, server: Server, number: int) -> None:
-        self.host, self.page = server.url.removeprefix("http://"), PAGES[number % len(PAGES)]
-        self.random, self.query = random.Random(number), ""
+    def __init__(self, server: Server, number: int, page: str, query: str = "") -> None:
+        self.host, self.page = server.url.removeprefix("http://"), page
+        self.random, self.query = random.Random(number), query
+        self.stops: dict[str, list[float]] = {}
+        self.n_dropped = 0
         self.replies: list[tuple[str, float]] = []
 
     async def arrive(self) -> "Visitor":
@@ -61,14 +64,19 @@ class Visitor:
     def note(self, identity: str, data: dict) -> None:
         if data["kind"] == "hub":
             self.hub_id, self.board, self.settings = identity, data["board"], data["settings"]
+        elif data["kind"] == "slider":
+            self.stops[data["name"]] = data["stops"]
         elif data["kind"] in ("chart", "panel"):
             self.views.insert(0 if data.get("main") else len(self.views), data["name"])
             self.views += [data["name"] + "_backdrop"] * bool(data.get("backdrop"))
 
-    def fetch_views(self, views: list[str], settings: dict) -> None:
+    def fetch_views(self, views: list[str], settings: dict, deadline: float) -> None:
         connection = HTTPConnection(self.host, timeout=120)
         for name in views:
             start, body = time.perf_counter(), json.dumps({"settings": settings})
+            if start > deadline:
+                self.n_dropped += 1
+                continue
             connection.request("POST", f"/live/{self.board}/{name}/view", body)
             response = connection.getresponse()
             assert response.status == 200, response.read()
@@ -77,54 +85,67 @@ class Visitor:
             self.replies.append((kind, time.perf_counter() - start))
         connection.close()
 
-    async def move(self, names: tuple[str, ...]) -> None:
+    async def move(self, names: list[str], deadline: float = np.inf) -> None:
         """Move one slider by up to ten stops."""
-        name = self.random.choice(names)
-        stops = FitSettings.declarations()[name].stops
+        stops = self.stops[name := self.random.choice(names)]
         index = np.searchsorted(stops, float(self.settings[name])) + self.random.randint(-10, 10)
         edit = {name: str(stops[np.clip(index, 0, len(stops) - 1)])}
         wanted = self.settings | edit
-        views = asyncio.to_thread(self.fetch_views, self.views.copy(), wanted)
+        views = asyncio.to_thread(self.fetch_views, self.views.copy(), wanted, deadline)
         await asyncio.gather(views, self.rerun(edit))
         # Had anything of another visitor's leaked in, these would differ.
-        assert all(float(self.settings[key]) == float(wanted[key]) for key in names)
+        assert all(float(self.settings[key]) == float(wanted[key]) for key in self.stops)
 
 
-async def classroom(server: Server, n_visitors: int = 30, n_moves: int = 20) -> None:
-    async def take_part(visitor: Visitor) -> None:
-        await asyncio.sleep(2 * visitor.random.random())
-        for _ in range(n_moves):
-            await asyncio.gather(visitor.move(SLIDERS), asyncio.sleep(2))
-
-    visitors = [await Visitor(server, number).arrive() for number in range(n_visitors)]
-    start = time.perf_counter()
-    await asyncio.gather(*map(take_part, visitors))
-    pace = (time.perf_counter() - start) / n_moves
-    print(f"{n_visitors} visitors, one move each every {pace:.1f} s; no error, no foreign state")
-    replies = [reply for visitor in visitors for reply in visitor.replies[1:]]
-    for kind in ("main chart", "other view", "rerun", ""):
-        seconds = np.array([taken for each, taken in replies if kind in each])
-        median, p95 = 1e3 * np.percentile(seconds, [50, 95])
-        share = np.mean(seconds < 1)
-        print(f"  {kind or 'all':<11} median {median:.0f} ms, 95% {p95:.0f} ms, {share:.1%} in 1 s")
+async def take_part(visitor: Visitor, n_moves: int) -> None:
+    due = time.perf_counter() + PACE_SECONDS * visitor.random.random()
+    for _ in range(n_moves):
+        await asyncio.sleep(due - time.perf_counter())
+        await visitor.move(list(visitor.stops)[:4], due := due + PACE_SECONDS)
 
 
-async def memory(server: Server, n_visitors: int = 100, n_moves: int = 20) -> None:
+async def classroom(server: Server, n_visitors: int = 30, n_moves: int = 15) -> None:
+    print("ms, median and 95%    main chart   all replies  within 1 s  views dropped")
+    for pages in (PAGES, *zip(PAGES)):
+        visitors = [
+            await Visitor(server, number, pages[number % len(pages)]).arrive()
+            for number in range(n_visitors)
+        ]
+        await asyncio.gather(*(take_part(visitor, n_moves) for visitor in visitors))
+        await asyncio.gather(*(visitor.socket.close() for visitor in visitors))
+        kinds, seconds = map(
+            np.array, zip(*(r for v in visitors for r in v.replies[1:]), strict=True)
+        )
+        times = [
+            np.percentile(each, [50, 95]) for each in (seconds[kinds == "main chart"], seconds)
+        ]
+        dropped = sum(visitor.n_dropped for visitor in visitors)
+        print(
+            f"{'all four pages' if pages[1:] else '/' + pages[0]:<18}",
+            *(f"{1e3 * each:6.0f}" for each in np.ravel(times)),
+            f"{np.mean(seconds < 1):11.1%} {dropped / (dropped + np.sum(kinds != 'rerun')):14.1%}",
+            flush=True,
+        )
+
+
+async def memory(server: Server, n_visitors: int = 100, n_moves: int = 20, query: str = "") -> None:
+    pages = PAGES[:3] if query else PAGES
     print("changes, resident MB:", end="")
-    for number in range(n_visitors):
-        visitor = await Visitor(server, number).arrive()
+    for number in range(1, n_visitors + 1):
+        visitor = await Visitor(server, number, pages[number % len(pages)], query).arrive()
         for _ in range(n_moves):
-            await visitor.move((*SLIDERS, "alpha", "noise", "n_labeled", "data_seed"))
+            await visitor.move(["data_seed"] if query else list(visitor.stops))
         await visitor.socket.close()
-        if number % 10 == 9:
-            pages = int(Path(f"/proc/{server.pid}/statm").read_text().split()[1])
-            print(f" {(number + 1) * n_moves}: {pages * 4096 / 1e6:.0f},", end="", flush=True)
+        if number % (n_visitors // 10) == 0:
+            resident = int(Path(f"/proc/{server.pid}/statm").read_text().split()[1]) * 4096
+            print(f" {number * n_moves}: {resident / 1e6:.0f},", end="", flush=True)
     print()
 
 
 async def main(words: list[str]) -> None:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
-    for word, scenario in {"class": classroom, "memory": memory}.items():
+    largest = partial(memory, n_visitors=10, n_moves=4, query=LARGEST)
+    for word, scenario in {"class": classroom, "memory": memory, "largest": largest}.items():
         if not words or word in words:
             with serve(APP) as server:
                 await scenario(server)

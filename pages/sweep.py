@@ -1,3 +1,4 @@
+from semincl_core.experiments.bias_variance import bias_variance_run
 from semincl_core.experiments.sweep_settings import SweepSettings
 from semincl_core.figures.sweep import sweep_bias_variance, sweep_freedom
 from semincl_core.ui.controls import FOLDED, MAIN_SLIDERS, folded, presets, sliders
@@ -18,4 +19,4 @@ with controls:
 
 with results:
     sweep_results(page, shared=True)
-    page.charts(sweep_bias_variance, sweep_freedom, progressive=True)
+    page.charts(sweep_bias_variance, sweep_freedom, work=bias_variance_run)

@@ -7,11 +7,11 @@ are drawn alike, so they share one expected prediction, which all of them estima
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from semincl_core.experiments.caching import resumable
 from semincl_core.experiments.sweep import Run, strips
 from semincl_core.experiments.sweep_settings import SweepSettings, Variation
 from semincl_core.numerics import Floats
@@ -55,7 +55,8 @@ class BiasVarianceRun(Run):
                 continue  # Counted before an interruption.
             bench, objective = strip.bench, strip.objective
             sizes = bench.networks.sizes[: objective.n_members]
-            outputs = member_outputs(bench.hidden(self.X), strip.path.weights[:, :, 0].T, sizes)
+            hidden = bench.networks.first(objective.n_members).hidden(self.X)
+            outputs = member_outputs(hidden, strip.path.weights[:, :, 0].T, sizes)
             members = bench.target_scaling.undo(outputs).T  # (values, M, points)
             ensemble = members.mean(axis=1)
             square, error = np.mean(members**2, axis=1), (ensemble - self.y) ** 2
@@ -73,4 +74,4 @@ def bias_variance_run(settings: SweepSettings) -> BiasVarianceRun:
     return _run(settings.without_extras(first), (first,), settings.n_seeds)
 
 
-_run = lru_cache(maxsize=8)(BiasVarianceRun)
+_run = resumable(BiasVarianceRun)

@@ -1,13 +1,13 @@
 """One fit followed along one parameter, and the solvers' paths to it."""
 
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from semincl_core.experiments import fits
+from semincl_core.experiments.caching import kept
 from semincl_core.experiments.fits import Bench, Recipe
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.numerics import Floats, stability
@@ -35,7 +35,7 @@ def totals_along(settings: FitSettings, name: str, values: tuple[float, ...]) ->
     return _totals(fit.bench, fit.objective, fit.penalties._replace(**{name: 0.0}), name, values)
 
 
-@lru_cache(maxsize=4)
+@kept(128)
 def _totals(
     bench: Bench, objective: Objective, penalties: Penalties, name: str, values: tuple[float, ...]
 ) -> Totals:
@@ -50,62 +50,71 @@ def _totals(
 
 def errors_against_unlabeled(settings: FitSettings) -> tuple[Floats, np.ndarray]:
     """The test error at each of UNLABELED_COUNTS, and whether each fit is a minimum."""
-    return _errors_against_unlabeled(Recipe.of(settings), settings.n_members, settings.penalties)
+    bench = fits.prepare(Recipe.of(settings))
+    return _errors_against_unlabeled(bench, settings.n_members, settings.penalties)
 
 
-@lru_cache(maxsize=16)
+@kept(64)
 def _errors_against_unlabeled(
-    recipe: Recipe, n_members: int, penalties: Penalties
+    bench: Bench, n_members: int, penalties: Penalties
 ) -> tuple[Floats, np.ndarray]:
-    bench = fits.prepare(recipe)
     weights, is_minimum = Path.of(
-        bench.objective(n_members, B).solve(penalties) for B in _growing_grams(recipe)
+        bench.objective(n_members, B).solve(penalties) for B in _growing_grams(bench)
     )
     return bench.test_errors(weights, n_members), is_minimum
 
 
-@lru_cache(maxsize=2)
-def _growing_grams(recipe: Recipe) -> list[Floats]:
-    return [fits.prepare(recipe).unlabeled_gram(V) for V in UNLABELED_COUNTS]
+@kept(8, 150, lambda grams: len(grams) * grams[0].nbytes)
+def _growing_grams(bench: Bench) -> list[Floats]:
+    return [bench.unlabeled_gram(V) for V in UNLABELED_COUNTS]
 
 
 def limits_against_members(settings: FitSettings) -> Floats:
     """The exact limit of λ2 at each of MEMBER_COUNTS."""
-    recipe = Recipe.of(replace(settings, n_members=MEMBER_COUNTS[-1]))
+    bench = fits.prepare(Recipe.of(replace(settings, n_members=MEMBER_COUNTS[-1])))
     return _limits_against_members(
-        recipe, settings.n_unlabeled, settings.penalties._replace(lambda2=0.0)
+        bench, settings.n_unlabeled, settings.penalties._replace(lambda2=0.0)
     )
 
 
-@lru_cache(maxsize=16)
-def _limits_against_members(recipe: Recipe, n_unlabeled: int, penalties: Penalties) -> Floats:
-    bench, B = fits.prepare(recipe), fits.unlabeled_gram(recipe, n_unlabeled)
+@kept(64)
+def _limits_against_members(bench: Bench, n_unlabeled: int, penalties: Penalties) -> Floats:
+    B = fits.unlabeled_gram(bench, n_unlabeled)
     limits = [stability.lambda2_limit(bench.objective(M, B), penalties) for M in MEMBER_COUNTS]
     return np.array(limits)
 
 
 def solver_histories(settings: FitSettings) -> dict[str, History]:
-    return _histories(fits.semincl(settings), settings.n_unlabeled)
+    return _histories(*_rows_of(settings))
 
 
-@lru_cache(maxsize=2)
-def _histories(fit: fits.Fit, n_unlabeled: int) -> dict[str, History]:
-    problem = _row_problem(fit, n_unlabeled)
+@kept(64)
+def _histories(
+    bench: Bench, n_members: int, n_unlabeled: int, penalties: Penalties
+) -> dict[str, History]:
+    problem = _row_problem(bench, n_members, n_unlabeled, penalties)
     return {solver: iterate(solver, problem, MAX_ITERATIONS, tol=1e-6) for solver in SOLVERS}
 
 
 def descent_weights(settings: FitSettings, n_updates: int) -> Floats:
     """Weights after this many of block descent's member updates, or as they explode."""
-    fit = fits.semincl(settings)
-    weights = np.zeros_like(fit.weights)
-    for weights in islice(member_updates(_row_problem(fit, settings.n_unlabeled)), n_updates):
+    problem = _row_problem(*_rows_of(settings))
+    weights = np.zeros_like(problem.b)
+    for weights in islice(member_updates(problem), n_updates):
         if np.abs(weights).max() > 1e15:
             break
     return weights
 
 
-@lru_cache(maxsize=2)
-def _row_problem(fit: fits.Fit, n_unlabeled: int) -> RowProblem:
-    data = fit.bench.source.load(n_unlabeled)
-    L, U = fit.networks.hidden(data.X), fit.networks.hidden(data.X_unlabeled)
-    return RowProblem(L, U, fit.bench.y, fit.networks.sizes, fit.penalties)
+def _rows_of(settings: FitSettings) -> tuple[Bench, int, int, Penalties]:
+    bench = fits.prepare(Recipe.of(settings))
+    return bench, settings.n_members, settings.n_unlabeled, settings.penalties
+
+
+@kept(8, 70, lambda problem: problem.units.nbytes)
+def _row_problem(
+    bench: Bench, n_members: int, n_unlabeled: int, penalties: Penalties
+) -> RowProblem:
+    data, networks = bench.source.load(n_unlabeled), bench.networks.first(n_members)
+    L, U = networks.hidden(data.X), networks.hidden(data.X_unlabeled)
+    return RowProblem(L, U, bench.y, networks.sizes, penalties)

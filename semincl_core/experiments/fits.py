@@ -6,11 +6,12 @@ The stages are the estimators' own functions, in the same order.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from semincl_core.experiments.demos import Source
+from semincl_core.experiments.caching import kept
+from semincl_core.experiments.demos import GaussiansDemo, Source
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.bases import draw_networks, member_outputs
@@ -20,6 +21,7 @@ from semincl_core.numerics.tuning import tune_networks
 
 # Networks are prepared for the next of these sizes, so that most moves of M only slice.
 _CAPACITIES = (25, 50, 100)
+_MOST_GRID_ROWS = GaussiansDemo.grid.shape[0]
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,12 @@ class Bench:
         self.labeled = Moments.of(self.networks.hidden(data.X), self.y)
         self._hidden: dict[int, tuple[Floats, Floats]] = {}
 
+    @property
+    def nbytes(self) -> int:
+        """Once its charts have been drawn."""
+        W = len(self.networks.widths)
+        return 8 * W * (2 * W + len(self.data.X_test) + _MOST_GRID_ROWS)
+
     def hidden(self, X: Floats) -> Floats:
         """Hidden outputs, kept for each array: pass only lasting ones, like a grid."""
         if id(X) not in self._hidden:
@@ -81,6 +89,13 @@ class Bench:
             return np.mean((outputs - truth) ** 2, axis=(0, 2))
         return 100 * np.mean(_classes(outputs) != _classes(truth), axis=0)
 
+    def rough_squared_errors(self, weights: Floats, n_members: int) -> Floats:
+        """The same for one real target, from sums: far quicker, and exact enough for a colour."""
+        w, sums = weights[:, :, 0] / n_members, self.test_moments
+        W = w.shape[1]
+        squares = np.sum(w * (w @ sums.gram[:W, :W] - 2 * sums.cross[:W, 0]), axis=1) + sums.squares
+        return np.maximum(squares, 0) / sums.n_rows * self.target_scaling.deviation**2
+
     @cached_property
     def test_moments(self) -> Moments:
         targets = self.target_scaling.apply(_columns(self.data.y_test))
@@ -92,7 +107,7 @@ class Fit:
         self.bench, self.objective, self.penalties = bench, objective, penalties
         self.n_members = objective.n_members
         self.networks = bench.networks.first(self.n_members)
-        self.weights, self.is_minimum = objective.solve(penalties)
+        self.weights, self.is_minimum = _solve(objective, penalties)
 
     def predict(self, X: Floats) -> Floats:
         """(n, C)."""
@@ -133,24 +148,20 @@ def ncl(settings: FitSettings) -> Fit:
 
 
 def fit(recipe: Recipe, n_members: int, n_unlabeled: int, penalties: Penalties) -> Fit:
-    return _fit(*_objective(recipe, n_members, n_unlabeled), penalties)
-
-
-prepare = lru_cache(maxsize=12)(Bench)
-_fit = lru_cache(maxsize=12)(Fit)
-_lambda1_limit = lru_cache(maxsize=4)(stability.lambda1_limit)
-_lambda2_limit = lru_cache(maxsize=4)(stability.lambda2_limit)
-
-
-@lru_cache(maxsize=12)
-def unlabeled_gram(recipe: Recipe, n_unlabeled: int) -> Floats:
-    return prepare(recipe).unlabeled_gram(n_unlabeled)
-
-
-@lru_cache(maxsize=12)
-def _objective(recipe: Recipe, n_members: int, n_unlabeled: int) -> tuple[Bench, Objective]:
     bench = prepare(recipe)
-    return bench, bench.objective(n_members, unlabeled_gram(recipe, n_unlabeled))
+    return Fit(bench, _objective(bench, n_members, n_unlabeled), penalties)
+
+
+prepare = kept(16, 400, lambda bench: bench.nbytes)(Bench)
+unlabeled_gram = kept(128, 100, lambda B: B.nbytes)(Bench.unlabeled_gram)
+_solve = kept(256)(Objective.solve)
+_lambda1_limit = kept(256)(stability.lambda1_limit)
+_lambda2_limit = kept(256)(stability.lambda2_limit)
+
+
+@kept(128, 200, lambda objective: 4 * objective.A.nbytes)
+def _objective(bench: Bench, n_members: int, n_unlabeled: int) -> Objective:
+    return bench.objective(n_members, unlabeled_gram(bench, n_unlabeled))
 
 
 def _columns(y: Floats) -> Floats:

@@ -1,9 +1,8 @@
 """The (λ1, λ2) plane: the exact edge of the stable region, test errors and least eigenvalues."""
 
-from functools import lru_cache
-
 import numpy as np
 
+from semincl_core.experiments.caching import kept
 from semincl_core.experiments.fits import Bench
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.objective import Objective, Penalties
@@ -16,7 +15,7 @@ def resolution(objective: Objective, fine: int, coarse: int) -> int:
     return int(np.clip(fine * (200 / objective.n_units) ** 1.3, coarse, fine))
 
 
-@lru_cache(maxsize=4)
+@kept(64)
 def exact_edge(objective: Objective, alpha: float, lowest: float) -> tuple[Floats, Floats]:
     """Points (λ1, λ2) along the edge, from λ1 = 0 down to λ2 = `lowest`. Some may be infinite."""
     n = resolution(objective, 10, 4)
@@ -32,16 +31,17 @@ def exact_edge(objective: Objective, alpha: float, lowest: float) -> tuple[Float
     return np.append(lambda1s, ends), np.append(tops, lambda2s)
 
 
-@lru_cache(maxsize=4)
+@kept(64)
 def errors(
     bench: Bench, objective: Objective, alpha: float, lambda1s: Values, lambda2s: Values
 ) -> Floats:
     """(len(lambda2s), len(lambda1s)), saddle points included."""
     paths = (objective.path(Penalties(v, 0.0, alpha), "lambda2", lambda2s) for v in lambda1s)
-    return np.column_stack([bench.test_errors(path.weights, objective.n_members) for path in paths])
+    measure = bench.test_errors if bench.data.has_classes else bench.rough_squared_errors
+    return np.column_stack([measure(path.weights, objective.n_members) for path in paths])
 
 
-@lru_cache(maxsize=4)
+@kept(64)
 def least_eigenvalues(
     objective: Objective, alpha: float, lambda1s: Values, lambda2s: Values
 ) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from semincl_core.experiments import fits
+from semincl_core.experiments.caching import resumable
 from semincl_core.experiments.fits import Bench, Recipe
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings, Variation
@@ -140,4 +141,4 @@ def error_run(settings: SweepSettings) -> ErrorRun:
     return _error_run(settings.without_extras(*variations), variations, settings.n_seeds)
 
 
-_error_run = lru_cache(maxsize=8)(ErrorRun)
+_error_run = resumable(ErrorRun)

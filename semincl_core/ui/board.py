@@ -35,6 +35,9 @@ class Pointer(NamedTuple):
 OnPointer = Callable[[Any, Pointer], Mapping[str, object]]
 """From the settings and a pointer to the settings that change."""
 
+Work = Callable[[Any], object]
+"""From the settings to a long computation, as far as it has come."""
+
 
 @dataclass(frozen=True)
 class View:
@@ -49,6 +52,8 @@ class View:
 class Board:
     base: Declared
     views: dict[str, View] = field(default_factory=dict)
+    # Each chart's work in progress, which other visitors would push out of a shared cache.
+    held: dict[str, object] = field(default_factory=dict)
     turns: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
     # Only its own visitor learns the token, so nobody else can reach the board or its data.
     token: str = field(default_factory=secrets.token_urlsafe)

@@ -93,7 +93,9 @@ def predictions(page: OwnPage) -> None:
         layers = own_data.projected_labels, own_data.projected_predictions
         page.chart(own_data.projection, main=True, height=400, layers=layers)
     with right:
-        page.chart(own_data.predicted_against_actual, height=400, progressive=True)
+        page.chart(
+            own_data.predicted_against_actual, height=400, work=lambda s: analysis_of(s.study)
+        )
     page.panel(own_preview)
     with st.expander("How each column was read"):
         study = page.settings.study

@@ -14,7 +14,7 @@ from semincl_core.experiments.fields import Choice, Flag, Number, Text, as_text
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.script import script
 from semincl_core.ui import state
-from semincl_core.ui.board import Board, OnPointer, Panel, View
+from semincl_core.ui.board import Board, OnPointer, Panel, View, Work
 from semincl_core.ui.routes import STATIC
 from semincl_core.ui.state import S
 
@@ -101,29 +101,29 @@ class Page(Generic[S]):
         height: int = 320,
         on_pointer: OnPointer | None = None,
         layers: tuple[Callable[[S], Chart], Callable[[S], Chart]] | None = None,
-        progressive: bool = False,
+        work: Work | None = None,
     ) -> None:
         """The main chart is drawn first.
 
-        `layers` splits a chart into a quick and a slow part. A `progressive` one takes a second
-        argument, the seconds that it may work, and is asked again until it is finished or its
-        setting `stopped` is set.
+        `layers` splits a chart into a quick and a slow part. A chart that shows `work` takes a
+        second argument, the seconds that it may spend, and is asked again until it is finished or
+        its setting `stopped` is set.
         """
         name, live, whole = draw.__name__, draw, draw
         if layers:
             live, self._board.views[f"{name}_backdrop"] = layers[0], View(layers[1])
-        if progressive:
-            live, whole = partial(_step, draw), partial(draw, seconds=0)
+        if work:
+            live, whole = partial(_step, draw, work, self._board.held), partial(draw, seconds=0)
         view = View(live, whole, partial(script, draw), on_pointer, main)
         options = {"main": main, "height": height, "pointer": bool(on_pointer)}
         self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
 
-    def charts(self, *draws: Callable[..., Chart], progressive: bool = False) -> None:
+    def charts(self, *draws: Callable[..., Chart], work: Work | None = None) -> None:
         """Smaller charts, two to a row."""
         for row in range(0, len(draws), 2):
             for column, draw in zip(st.columns(2), draws[row : row + 2], strict=False):
                 with column:
-                    self.chart(draw, progressive=progressive)
+                    self.chart(draw, work=work)
 
     def _place(self, kind: str, name: str, view: View, **options: Any) -> None:
         self._board.views[name] = view
@@ -163,7 +163,8 @@ def _went_back() -> None:
     st.session_state["went back"] = bool(st.session_state["hub"].get("back"))
 
 
-def _step(draw: Callable[..., Chart], settings: Any) -> Chart:
+def _step(draw: Callable[..., Chart], work: Work, held: dict[str, object], settings: Any) -> Chart:
+    held[draw.__name__] = work(settings)
     if settings.stopped:
         return replace(draw(settings, 0), unfinished=False)
     return draw(settings, STEP_SECONDS)

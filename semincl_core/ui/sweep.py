@@ -39,12 +39,12 @@ def sweep_controls(page: Page[Any]) -> None:
 
 def sweep_results(page: Page[Any], shared: bool = False) -> None:
     page.panel(progress)
-    page.chart(sweep.sweep_errors, main=True, height=420, progressive=True)
+    page.chart(sweep.sweep_errors, main=True, height=420, work=error_run)
     with toolbar.toolbar("sweep-tools"):
         table_downloads(page)
         if shared:
             toolbar.share(page)
-    page.charts(sweep.sweep_differences, sweep.sweep_saddles, progressive=True)
+    page.charts(sweep.sweep_differences, sweep.sweep_saddles, work=error_run)
 
 
 def table_downloads(page: Page[Any]) -> None:

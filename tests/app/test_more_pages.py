@@ -1,9 +1,12 @@
 """SSL-ELM, the lessons and sweeps, without a browser."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from semincl_core.experiments.elm_settings import ElmSettings
+from semincl_core.experiments.sweep import error_run
 from semincl_core.ui import ssl_elm, sweep
 from semincl_core.ui.lessons import LESSONS
 from tests.app.harness import board, checked, draw_all, press, random_texts, run_page
@@ -46,6 +49,15 @@ def test_sweep_presets_draw_from_their_first_result(dataset):
         assert "0 of 2 seeds" in drawn["progress"].html
         assert drawn["sweep_errors"].to_plotly().data
         assert not drawn["sweep_errors"].unfinished
+
+
+def test_a_visitors_sweep_survives_many_other_sweeps():
+    app = run_page("sweep", n_members=2, n_seeds=2, n_labeled=30)
+    draw_all(app, stopped=True)
+    error_run(board(app).base).advance()
+    for seed in range(1, 40):
+        error_run(replace(board(app).base, data_seed=seed))
+    assert "2 of 2 seeds" in draw_all(app, stopped=True)["progress"].html
 
 
 def test_unusable_sweep_values_are_explained_and_change_nothing():

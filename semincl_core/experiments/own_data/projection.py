@@ -1,11 +1,11 @@
 """A study's rows on their first two principal axes."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
 
+from semincl_core.experiments.caching import kept
 from semincl_core.experiments.own_data.study import Study
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.scaling import Scaling
@@ -20,7 +20,7 @@ class Projection(NamedTuple):
     shares: Floats  # of the standardized inputs' variance, along each axis
 
 
-@lru_cache(maxsize=2)
+@kept(32)
 def project(study: Study) -> Projection:
     labeled = study.labeled[:_MOST_LABELED]
     rows = np.append(labeled, study.unlabeled[:_MOST_UNLABELED])
