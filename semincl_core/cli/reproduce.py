@@ -1,27 +1,22 @@
 """`semincl reproduce`: the paper's figures and tables, with a verdict on each claim."""
 
 import argparse
-import json
 import os
 import sqlite3
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import mkdtemp
 from time import monotonic
 
+from semincl_core.cli.reproduction_folder import Folder
 from semincl_core.experiments.reproduce import plan, results
 from semincl_core.experiments.reproduce.claims import claims
 from semincl_core.experiments.reproduce.live import DATA_DIR_VARIABLE
-from semincl_core.experiments.reproduce.results import Results
 from semincl_core.experiments.reproduce.verdicts import QUICK_CAUTION, UNMEASURED
-from semincl_core.figures import images
-from semincl_core.figures.reproduce import exhibits, files
 
 _LOCAL = "local"
 _MOST_SEED = 999_999
-_MUST_MATCH = ("protocol", "seed", "versions")
 
 
 def main(argv: list[str]) -> None:
@@ -92,27 +87,26 @@ def _reproduce(options: argparse.Namespace) -> None:
     from semincl_core.experiments.reproduce import runner
 
     items = [item for item in plan.ITEMS if item in options.items or not options.items]
-    options.out.mkdir(parents=True, exist_ok=True)
+    protocol, folder = plan.PROTOCOLS[options.protocol or "standard"], Folder(options.out)
+    earlier = folder.items_of(protocol, options.seed)
     with _workers(options.dask, options.jobs) as jobs:
-        if any(map(plan.real_sets, items)):
+        if any(map(plan.real_sets, (*items, *earlier))):
             print(f"Reading data from {options.data_dir or 'OpenML'}", file=sys.stderr)
-        sets, missing = runner.load_sets(items, options.data_dir)
+        sets, missing = runner.load_sets((*items, *earlier), options.data_dir)
         for name, reason in missing.items():
             print(f"Leaving out {name}: {reason}", file=sys.stderr)
         if options.record and (lost := set(missing) & _recorded_sets()):
             sys.exit(f"Recording now would lose the results on {', '.join(sorted(lost))}.")
-        protocol, store = (
-            plan.PROTOCOLS[options.protocol or "standard"],
-            options.out / "runs.sqlite",
+        found = runner.reproduce(
+            items, protocol, options.seed, sets, folder.store, jobs, _Progress(), earlier
         )
-        found = runner.reproduce(items, protocol, options.seed, sets, store, jobs, _Progress())
     found.settings["missing"] = missing
     if options.record:
         found.save(results.RECORDED)
 
     undone = [item for item in items if not found.has(item)]
     left_out = dict.fromkeys(undone, "None of its data sets is available.")
-    left_out |= _write(found, items, left_out | missing, options.out, not options.no_images)
+    left_out |= folder.write(found, left_out | missing, not options.no_images)
     for claim in claims(found):
         if claim.verdict != UNMEASURED:
             print(f"{claim.verdict + ':':<31}{claim.title}")
@@ -125,45 +119,6 @@ def _reproduce(options: argparse.Namespace) -> None:
     print(f"The report is {options.out / 'report.html'}")
     if options.items and undone:
         sys.exit(1)
-
-
-def _write(
-    found: Results, items: Sequence[str], left_out: dict[str, str], out: Path, with_images: bool
-) -> dict[str, str]:
-    """Write everything, and return what could not be written, with the reason."""
-    names = [name for name in (exhibits.CLAIMS, *items) if exhibits.can_show(found, name)]
-    shown = [exhibits.exhibit(found, name) for name in names]
-    texts = {name: make() for each in shown for name, make in files.texts(each).items()}
-    texts["report.html"] = files.report(found, shown, left_out)
-    texts["settings.json"] = json.dumps(found.settings, indent=1, ensure_ascii=False)
-    texts["runs.csv"] = found.scalars().to_csv(index=False, lineterminator="\n")
-    _set_aside_other_settings(found, out)
-    for name, text in texts.items():
-        (out / name).write_text(text, encoding="utf-8")
-    figures = {each.name: files.figure(each) for each in shown}
-    reason = images.write_images(figures, out) if with_images else None
-    return {"SVG, PDF and PNG": reason} if reason else {}
-
-
-def _set_aside_other_settings(found: Results, out: Path) -> None:
-    """Files made with other settings must not stand beside the new settings.json."""
-    try:
-        old, new = json.loads((out / "settings.json").read_text("utf-8")), found.settings
-        is_same = all(old[key] == json.loads(json.dumps(new[key])) for key in _MUST_MATCH) and all(
-            old["data"].get(name, data) == data for name, data in new["data"].items()
-        )
-    except FileNotFoundError:
-        return
-    except (AttributeError, KeyError, TypeError, ValueError):
-        is_same = False
-    if not is_same:
-        earlier = Path(mkdtemp(prefix="earlier-", dir=out))
-        kinds = ("html", "csv", "tex", *images.FORMATS)
-        names = [f"{name}.{kind}" for name in exhibits.TITLES for kind in kinds]
-        for name in (*names, "report.html", "runs.csv", "settings.json"):
-            if (out / name).exists():
-                (out / name).replace(earlier / name)
-        print(f"Files from other settings are now in {earlier}", file=sys.stderr)
 
 
 def _recorded_sets() -> set[str]:

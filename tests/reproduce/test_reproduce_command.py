@@ -139,6 +139,19 @@ def test_files_with_other_settings_are_set_aside(data_dir, tmp_path):
     assert [path.parent.name[:7] for path in tmp_path.rglob("fig6.csv")] == ["earlier"]
 
 
+def test_a_later_run_adds_to_the_report(data_dir, tmp_path):
+    shared = ["--data-dir", str(data_dir), "--out", str(tmp_path), "--no-images"]
+    main(["fig6", *shared])
+    for name in ("fig6.png", "claims.png"):
+        (tmp_path / name).touch()
+    main(["fig2", *shared])
+    assert set(pd.read_csv(tmp_path / "runs.csv")["item"]) == {"fig2", "fig6"}
+    assert exhibits.TITLES["fig6"] in (tmp_path / "report.html").read_text("utf-8")
+    assert [path.name for path in tmp_path.glob("*.png")] == ["fig6.png"]
+    main(["fig2", *shared[2:]])  # Without its data, Fig. 6 cannot be made again.
+    assert [path.parent.name[:7] for path in tmp_path.rglob("fig6.csv")] == ["earlier"]
+
+
 def test_recording_refuses_to_lose_data_sets(data_dir, tmp_path, monkeypatch):
     monkeypatch.setattr(results, "RECORDED", Path(shutil.copy(results.RECORDED, tmp_path)))
     before = results.RECORDED.read_bytes()

@@ -48,8 +48,14 @@ def reproduce(
     store: Path,
     jobs: int = 1,
     progress: Progress = lambda done, total: None,
+    earlier: Sequence[str] = (),
 ) -> Results:
-    """Run what `store` lacks. A stored run counts only if all that it depends on is the same."""
+    """Run what `store` lacks. A stored run counts only if all that it depends on is the same.
+
+    Of the `earlier` items, the stored runs join the results and no more are made.
+    """
+    asked = set(map(plan.source_of, items))
+    items = [item for item in plan.ITEMS if item in (*items, *earlier)]
     versions = {name: version(name) for name in _LIBRARIES}
     work: dict[str, tuple[Any, ...]] = {}
     for item in dict.fromkeys(map(plan.source_of, items)):
@@ -66,6 +72,7 @@ def reproduce(
         database.execute("CREATE TABLE IF NOT EXISTS runs (key TEXT PRIMARY KEY, run TEXT)")
         stored = database.execute("SELECT key, run FROM runs")
         done = {key: json.loads(run) for key, run in stored if key in work}
+        work = {key: each for key, each in work.items() if key in done or each[0].item in asked}
         progress(len(done), len(work))
         calls = [delayed(_keyed)(key, *work[key]) for key in work if key not in done]
         # A batch would hold finished runs back, to be lost in an interruption.

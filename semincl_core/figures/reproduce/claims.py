@@ -19,7 +19,7 @@ def claims_html(claims: Sequence[Claim]) -> str:
     return "".join(
         f'<details class="claim"><summary><b>{escape(claim.title)}</b> '
         f'<mark class="{_BADGES.get(claim.verdict, "")}">{claim.verdict}</mark>'
-        f"<small>{escape(_headline(claim))}</small></summary>"
+        f"<small>{escape(_finding(claim, most_conditions=1))}</small></summary>"
         f"<p><b>The paper:</b> {escape(claim.statement)}</p>"
         f"<p><b>A check passes if:</b> {escape(claim.rule)}</p>{_checks(claim).html()}</details>"
         for claim in claims
@@ -43,19 +43,7 @@ def claims_frame(claims: Sequence[Claim]) -> pd.DataFrame:
     )
 
 
-def _headline(claim: Claim) -> str:
-    """The finding in about a line. The table below it says what each number is of."""
-    estimates = [interval(*c.estimate[:3]) for c in claim.with_role("paper") if c.estimate.n]
-    if not estimates:
-        return _finding(claim)
-    headline = f"{claim.measure}: {', '.join(estimates)}."
-    if claim.verdict == CONDITIONAL:
-        first, *more = claim.conditions_met
-        headline += f" Holds for: {first.subject}{f'; and {len(more)} more' if more else ''}."
-    return headline
-
-
-def _finding(claim: Claim) -> str:
+def _finding(claim: Claim, most_conditions: int | None = None) -> str:
     def listed(checks: Sequence[Check]) -> str:
         return "; ".join(f"{interval(*c.estimate[:3])} for {c.subject}" for c in checks)
 
@@ -63,7 +51,9 @@ def _finding(claim: Claim) -> str:
         return "Its runs are not among these results."
     finding = f"{claim.measure}: {listed(measured)}."
     if claim.verdict == CONDITIONAL:
-        finding += f" Conditions met: {listed(claim.conditions_met)}."
+        named = claim.conditions_met[:most_conditions]
+        more = len(claim.conditions_met) - len(named)
+        finding += f" Conditions met: {listed(named)}{f'; and {more} more' if more else ''}."
     return finding
 
 
