@@ -1,6 +1,7 @@
 """Telling labeled rows from unlabeled ones."""
 
 from typing import Any
+from warnings import warn
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,8 @@ from semincl_core.numerics import Floats
 
 Mask = NDArray[np.bool_]
 MINUS_ONE_READINGS = ("auto", "unlabeled", "class")
-# NumPy turns NaN and -1 into text when they stand among text labels.
-_BLANK = {"", "nan"}
+# NumPy turns NaN, pandas' NA and -1 into text when they stand among text labels.
+_BLANK = {"", "nan", "<NA>"}
 _MINUS_ONE = {"-1", "-1.0"}
 _PLUS_ONE = {"1", "+1", "1.0"}
 
@@ -41,6 +42,12 @@ def read_classes(y: ArrayLike | None, minus_one: str) -> tuple[Mask, NDArray[Any
     is_signed = present <= _MINUS_ONE | _PLUS_ONE and bool(present & _PLUS_ONE)
     is_class = minus_one == "class" or (minus_one == "auto" and is_signed)
     markers = _BLANK if is_class else _BLANK | _MINUS_ONE
+    if minus_one == "auto" and not is_class and present & _MINUS_ONE and np.any(codes < 0):
+        warn(
+            "y holds both NaN and -1, and both are read as unlabeled. If -1 is a class, set "
+            "minus_one='class'; minus_one='unlabeled' silences this.",
+            stacklevel=2,
+        )
     labeled = np.isin(codes, [code for code, text in enumerate(texts) if text not in markers])
 
     labels = column[labeled]

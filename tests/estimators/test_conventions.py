@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.datasets import make_blobs
+from sklearn.ensemble import VotingClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -54,7 +57,7 @@ def test_scikit_learn_checks(estimator, check):
 @pytest.mark.parametrize(
     ("names", "marker"),
     [([0, 1, 2], m) for m in (-1, np.nan, None)]
-    + [(["a", "b", "c"], m) for m in (-1, np.nan, None, "", " ", pd.NA)],
+    + [(["a", "b", "c"], m) for m in (-1, np.nan, None, "", " ", pd.NA, "<NA>")],
 )
 def test_no_marker_becomes_a_class(classifier, container, names, marker):
     y = container([marker if hide else names[c] for c, hide in zip(CLASSES, HIDDEN, strict=True)])
@@ -182,6 +185,21 @@ def test_searches_and_pipelines_take_frames_with_unlabeled_rows(classifier):
     assert search.best_score_ > 0.9
     assert search.best_estimator_[-1].feature_names_in_.tolist() == ["u", "v"]
     assert set(search.predict(frame)) == {"a", "b", "c"}
+
+
+@pytest.mark.parametrize("wrap", [lambda m: VotingClassifier([("m", m)]), OneVsRestClassifier])
+def test_wrappers_that_recode_y_pass_unlabeled_rows_on(classifier, wrap):
+    labeled, two = X[~HIDDEN], CLASSES[~HIDDEN] == 0
+    alone = clone(classifier).fit(labeled, two, X_unlabeled=X[HIDDEN])
+    with config_context(enable_metadata_routing=True):
+        wrapper = wrap(classifier.set_fit_request(X_unlabeled=True))
+        wrapper.fit(labeled, two, X_unlabeled=X[HIDDEN])
+    assert_allclose(wrapper.estimators_[0].decision_function(X), alone.decision_function(X))
+
+
+def test_minus_one_beside_nan_is_not_dropped_in_silence(classifier):
+    with pytest.warns(UserWarning, match="minus_one='class'"):
+        classifier.fit(X, np.where(HIDDEN, np.nan, CLASSES - 1))
 
 
 def test_other_metrics_work_with_the_splitter(regressor):
