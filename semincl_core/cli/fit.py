@@ -61,6 +61,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     for name, (metavar, meaning) in {
         "unlabeled": ("VALUE", "this target marks an unlabeled row too, as in -1"),
         "missing": ("VALUE", "this marks a missing value too, in any column"),
+        "not-missing": ("VALUE", "this is a category, as NA is for North America"),
         "keep": ("COLUMN", "use it, although it looks like an identifier"),
         "drop": ("COLUMN", "leave it out"),
         "categorical": ("COLUMN", "its numbers are codes, not amounts"),

@@ -139,10 +139,12 @@ class _Form:
 
     def columns(self, table: Table, target: str) -> dict[str, Any]:
         options: dict[str, Any] = {"decimal": self._one("Decimal mark", MARKS)}
-        for name, label in {"unlabeled": "Unlabeled is", "missing": "Missing is"}.items():
-            text = st.text_input(
-                f"{label} also written as", placeholder="-1, unknown", **self._kept(name)
-            )
+        for name, (label, example) in {
+            "unlabeled": ("Unlabeled is also written as", "-1, unknown"),
+            "missing": ("Missing is also written as", "-1, unknown"),
+            "not_missing": ("Not missing, but a category", "NA"),
+        }.items():
+            text = st.text_input(label, placeholder=example, **self._kept(name))
             options[name] = tuple(filter(None, map(str.strip, text.split(","))))
         names = [name for name in table.cells if name != target]
         labels = {"drop": "Leave out", "keep": "Use anyway", "categorical": "Numbers are codes in"}

@@ -1,8 +1,10 @@
 import os
 import subprocess
 import sys
+from datetime import datetime
 from io import BytesIO
 
+import numpy as np
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
@@ -55,6 +57,30 @@ def test_a_german_file_and_an_earlier_output_give_the_same_output(fit, tmp_path)
         pd.testing.assert_frame_equal(pd.read_csv("out.csv"), clean)
 
 
+def test_the_output_changes_nothing_but_the_decimal_mark(fit, tmp_path):
+    table = TABLE.assign(fee=np.resize(["1.020,60 €", "1,10 €", "?"], len(TABLE)))
+    (tmp_path / "de.csv").write_text(csv(table, sep=";", decimal=","), "utf-8")
+    fit(*QUICK, file="de.csv")
+    assert pd.read_csv("out.csv").fee[:3].tolist() == ["1020.60 €", "1.10 €", "?"]
+
+
+def test_a_workbook_gets_one_type_a_column():
+    columns = {
+        "number": ["1.50", "NA", "1E5"],
+        "word": ["1E5", "B7", "C2"],
+        "code": ["1.1", "1.10", "1.2"],
+        "day": ["2024-01-31 00:00:00", "2024-02-31 00:00:00", ""],
+        "flag": ["True", "False", ""],
+    }
+    writer.write_table(pd.DataFrame(columns, dtype=TEXT), file := BytesIO(), "xlsx")
+    written = {name: rest for name, *rest in load_workbook(file).active.iter_cols(values_only=True)}
+    assert written == columns | {
+        "number": [1.5, "NA", 1e5],
+        "day": [datetime(2024, 1, 31), "2024-02-31 00:00:00", None],
+        "flag": [True, False, None],
+    }
+
+
 def test_text_stays_text_in_spreadsheets():
     risky, harmless = ["=1+1", "@SUM(A1)", "+cmd|x", "-2+3"], ["-1.5", "-", "007", "a\x01"]
     cells = pd.DataFrame({"=name": risky + harmless}, dtype=TEXT)
@@ -62,7 +88,7 @@ def test_text_stays_text_in_spreadsheets():
     assert file.getvalue().decode().split() == ["'" + text for text in ("=name", *risky)] + harmless
     writer.write_table(cells, file := BytesIO(), "xlsx")
     written = load_workbook(file).active["A"]
-    assert [cell.value for cell in written] == ["=name", *risky, -1.5, "-", "007", "a\ufffd"]
+    assert [cell.value for cell in written] == ["=name", *risky, "-1.5", "-", "007", "a\ufffd"]
     assert "f" not in {cell.data_type for cell in written}
 
 

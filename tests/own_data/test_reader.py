@@ -44,6 +44,12 @@ SAVED = {
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
     "no delimiter before an empty target": CLEAN.replace(",\n", "\n"),
     "row index": TABLE.to_csv(),
+    "R's row names": TABLE.to_csv(index_label=False, na_rep="NA"),
+    "R's row names, empty targets": TABLE.to_csv(index_label=False),
+    "trailing delimiter below the header": HEADER + BODY.replace("\n", ",\n"),
+    "total with words": CLEAN + "Total (40 rows),,123.4,2000,\n",
+    "subtotals": HEADER + "".join(LINES[:9]) + "Total,,1,2,\n" + "".join(LINES[9:]) + "Total,,3,4,",
+    "statistics": CLEAN + "\nSummary statistics\nMean,,1.5,50,\nSD,,2,17,\n",
     "capitals": HEADER.upper() + BODY.replace("gold", "Gold", 3).replace("Oslo", "OSLO", 2),
     **{mark: csv(TABLE, na_rep=mark) for mark in ("NA", "?", "n/a", "NULL", "#N/A", " ")},
     "thousands": with_balance("{:,.2f}".format),
@@ -70,7 +76,7 @@ def test_what_is_skipped_is_said():
     assert [note.split(":")[0] for note in table.notes] == [
         "Skipped what stands above row 2",
         "Skipped row 3 as units or names",
-        "Skipped row 44 as a total or a note",
+        "Skipped row 44 as a total or a summary",
     ]
     assert table.row_numbers.tolist() == list(range(4, 44))
 
@@ -87,6 +93,47 @@ def test_what_is_skipped_is_said():
 )
 def test_no_row_is_mistaken_for_a_header_or_a_note(content):
     assert len(read(content).cells) == 10
+
+
+def shops(*rows):
+    """Ten shops, whose two columns of numbers add up to 155 and 550."""
+    lines = [f"shop {n},{10 + n},{10 * n}" for n in range(1, 11)]
+    for at, line in sorted(rows, reverse=True):
+        lines.insert(at, line)
+    return read("\n".join(["name,staff,sales", *lines]))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(10, "Total,155,550")],
+        [(10, "Mean,15.5,55")],
+        [(10, "Max,20,100")],
+        [(10, "Total,,7")],
+        [(10, "\nMean,1,2\nSD,3,4")],
+        [(4, "Total,50,100"), (10, "Total,105,450\nGrand total,155,550")],
+        [(4, "Mean,12.5,25"), (10, "Mean,17.5,75")],
+    ],
+)
+def test_a_summary_is_not_learned_from(rows):
+    assert shops(*rows).cells.name.tolist() == [f"shop {n}" for n in range(1, 11)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(10, "Total,12,70")],
+        [(10, "Mean,12,70")],
+        [(3, "Max,20,100")],
+        [(3, "total,36,60"), (6, "total,,70")],
+    ],
+)
+def test_a_name_alone_makes_no_summary(rows):
+    assert len(shops(*rows).cells) == 10 + len(rows)
+
+
+def test_a_header_that_lacks_its_last_name_keeps_the_others_in_place():
+    assert read(HEADER.replace(",plan", "") + BODY).cells.city.tolist() == TABLE.city.tolist()
 
 
 def test_a_late_accent_still_decides_the_encoding():
@@ -114,6 +161,7 @@ def test_names_become_distinct():
         (HEADER, {}, "no rows"),
         ("a\n1\n2\n", {}, "only one column"),
         (CLEAN + "1,Oslo, Norway,2,3,gold\n", {}, "Row 42 has 6 cells"),
+        (CLEAN + "1,Oslo,1,25,30,\n", {}, "Row 42 has 6 cells, but most have 5"),
         (HEADER + '1,"Oslo,2,3,gold\n' + BODY, {}, "quote opens in row 2"),
         (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not all utf-8"),
         (CLEAN, {"encoding": "zip"}, "not a known text encoding"),

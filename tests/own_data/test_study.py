@@ -25,7 +25,7 @@ def test_the_fast_path_agrees_with_reading_each_number(rng, mark):
         "".join(rng.choice(list("0112.,-+e "), rng.integers(1, 7))).strip() for _ in range(400)
     ]
     slow = np.array([np.nan if n.unit else n.value(mark) for n in map(numbers.read_number, texts)])
-    fast = numbers.read_numbers(pd.Series(texts, dtype=TEXT), mark, "")
+    fast = numbers.read_numbers(pd.Series(texts, dtype=TEXT), mark, {""})
     np.testing.assert_array_equal(fast, np.where(np.isfinite(slow), slow, np.nan))
     assert np.isfinite(fast).sum() > 50
 
@@ -43,6 +43,32 @@ def test_an_ambiguous_number_is_decided_by_evidence_or_refused():
         with pytest.raises(TableError, match=f"'{cell}' in row 3.*--decimal"):
             column("12", cell, sep=sep)
     assert column("12", "1,234", decimal=",").values.tolist() == [12, 1.234]
+
+
+def test_only_columns_of_numbers_decide_the_mark_of_another():
+    def first(x, *other):
+        table = pd.DataFrame({"x": x, "other": np.resize(other, 20)})
+        return ColumnReader(read(csv(table))).read("x").values[0]
+
+    assert first("5.130", "fine", "see above", "2,3") == 5.13
+    assert first("5.130", "2,3", "4,5", "7") == 5130
+    assert first("20,260", "7", "8", "2.5") == 20260
+    for other in [("1,2", "1", "3"), ("1,2", "1,2,3")]:
+        with pytest.raises(TableError, match="--decimal"):
+            first("20,260", *other)
+
+
+@pytest.mark.parametrize(("usual", "odd"), [("96100", "104k"), ("0.51", "49%"), ("49%", "0.51")])
+def test_a_suffix_that_changes_the_value_is_never_ignored(usual, odd):
+    found = column(*[usual] * 9, "0", odd)
+    assert np.isnan(found.values).tolist() == [False] * 10 + [True]
+    assert odd in found.strays
+
+
+def test_one_frequent_word_leaves_a_column_numbers():
+    found = column(*map(str, range(30)), *["<LOD"] * 10)
+    assert (found.known.tolist(), found.strays) == (list(range(30)), "'<LOD' in row 32 and 9 more")
+    assert column(*["1", "2", "3", "5more"] * 5).kind == "categories"
 
 
 def test_a_workbooks_own_numbers_never_depend_on_the_decimal_mark():
@@ -110,6 +136,12 @@ def test_a_counter_is_used_if_it_is_the_only_input():
         (["1", "1", "1.0", "2", "10"], {}, ("1", "2", "10")),
         (["None", "mild", "NA"], {}, ("mild", "None")),
         (["+", "-"], {}, ("+", "-")),
+        (["yes", "no", "-", "Unlabeled"], {}, ("no", "yes")),
+        (["yes", "no", "-1", "-1", "-1"], {}, ("-1", "no", "yes")),
+        (["+ve", "+ve", "'+ve", "-ve"], {}, ("+ve", "-ve")),
+        (["EU", "NA", ""], {"not_missing": ("na",)}, ("EU", "NA")),
+        (["12", "12A", "13"], {"task": "classification"}, ("12", "12A", "13")),
+        (["1.1", "1.10", "1.2"], {}, ("1.1", "1.10", "1.2")),
         (["0", "1", "2", "5more"], {"task": "classification"}, ("0", "1", "2", "5more")),
         (["0", "1", "2"], {"task": "regression"}, ()),
         (["0.5", "1.5", "-1"], {}, ()),
@@ -121,10 +153,18 @@ def test_the_task_and_the_classes(values, choices, labels):
     assert (found.has_classes, found.target.labels) == (bool(labels), labels)
 
 
-def test_minus_one_is_a_value_with_a_hint():
-    found = with_target([0.5, 1.5, -1])
-    assert len(found.unlabeled) == 0
-    assert "--unlabeled -1" in wording.notes(found)[-1]
+@pytest.mark.parametrize(
+    ("values", "n_unlabeled", "hint"),
+    [
+        ([0.5, 1.5, -1], 0, "--unlabeled -1"),
+        (["yes", "no", "None"], 0, "--unlabeled None"),
+        (["EU", "APAC", "NA", ""], 20, "--not-missing NA"),
+    ],
+)
+def test_a_label_that_could_be_a_mark_gets_a_hint(values, n_unlabeled, hint):
+    found = with_target(values)
+    assert len(found.unlabeled) == n_unlabeled
+    assert hint in wording.notes(found)[-1]
 
 
 @pytest.mark.parametrize(
@@ -134,6 +174,10 @@ def test_minus_one_is_a_value_with_a_hint():
         (["a", "A", ""], {}, "at least two values"),
         (["a", "b"], {"task": "regression"}, "needs numbers.*'a' in row 2"),
         ([*range(9), "tbd"], {}, "also 'tbd' in row 11 and 3 more"),
+        (["1", "2", "2a"], {}, "also '2a' in row 4"),
+        (["2", "2ab", "3"], {}, "also '2ab' in row 3"),
+        (["96100", "87000", "104k"], {}, "also '104k' in row 4"),
+        (["2024-01-05", "2024-02-11"], {}, "holds dates"),
         ([1e200, 2, 3.5], {}, "beyond 1e100"),
         (["a", "b"], {"target": "plna"}, "No column is called 'plna'.*'plan'"),
         (["a", "b"], {"drop": ("city", "balance", "age")}, "Every input is left out"),

@@ -1,6 +1,7 @@
 """Users' own tables.
 
-text_files, workbooks → rows of text → layout → reader: a Table → columns: what each means
+text_files, workbooks → rows of text → reader: a Table → columns: what each means
+The reader asks layout, lengths and summaries which rows are data.
 """
 
 import unicodedata
@@ -88,7 +89,8 @@ def key(text: str) -> str:
     """The same for all the ways in which people type one word."""
     words = unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()
     plain = " ".join(words).translate(_PLAIN_PUNCTUATION)
-    return plain.removesuffix(".") or text
+    # The apostrophe is what keeps a spreadsheet from running a cell like +ve.
+    return plain.removeprefix("'").removesuffix(".") or text
 
 
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—−", "''\"\"---")

@@ -1,7 +1,5 @@
 """What each column holds: numbers, dates, categories, or nothing to learn from."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,14 +9,11 @@ import pandas as pd
 
 from semincl_core.data.tables import Table, TableError, key, numbers, quoted
 from semincl_core.data.tables.dates import read_dates
+from semincl_core.data.tables.layout import is_named_like_an_identifier
 from semincl_core.numerics import Floats, Ints
 
 NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
 _MOSTLY = 0.9
-_ID_NAME = re.compile(
-    r"(.*[ .-])?(id|uuid|guid)|id[ .-].*|index|idx|key|row|no|nr|#|unnamed: 0|column 1"
-    r"|(row|serial|case|record|sample|customer|patient|order)[ .]?(id|no|nr|number)"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +40,18 @@ class Column:
 
 
 class ColumnReader:
-    def __init__(self, table: Table, decimal: str | None = None) -> None:
+    def __init__(
+        self, table: Table, decimal: str | None = None, not_missing: Iterable[str] = ()
+    ) -> None:
         self.table, self.decimal = table, decimal
+        self.not_missing = set(map(key, not_missing))
 
     def read(self, name: str, missing: Iterable[str] = ()) -> Column:
         """As numbers if nearly all cells are, else as dates if all are, else as categories."""
         missing = tuple(missing)
         if column := self.as_numbers(name, missing):
             return column
-        days = read_dates(self._without(name, (*numbers.MISSING_NUMBER, *missing)))
+        days = self.as_dates(name, missing)
         if isinstance(days, np.ndarray):
             return Column(name, DATES, days)
         return replace(self.as_categories(name, missing), left_out=days or "")
@@ -61,17 +59,13 @@ class ColumnReader:
     def as_numbers(
         self, name: str, missing: tuple[str, ...], share: float = _MOSTLY
     ) -> Column | None:
-        cells = self._without(name, (*numbers.MISSING_NUMBER, *missing))
+        cells = self._without(name, missing)
         is_filled = (cells != "").to_numpy(bool)
         sample = numbers.sample_numbers(cells[is_filled])
-        units = Counter(number.unit for number in sample if number.by_mark)
-        unit = max(filter(None, units), key=units.__getitem__, default="")
-        # One stray word should not turn a short column into text.
-        needed = min(share * len(sample), max(len(sample) - 1, 3))
-        if not units or units[""] + (units[unit] if unit else 0) < needed:
+        if not _are_numbers(cells[is_filled], sample, share):
             return None
         mark = self._mark(name, sample)
-        values = numbers.read_numbers(cells, mark, unit)
+        values = numbers.read_numbers(cells, mark, numbers.usual_units(sample))
         is_stray = is_filled & np.isnan(values)
         strays = self.table.place(name, is_stray) if is_stray.any() else ""
         if is_stray.sum() > 1:
@@ -80,10 +74,16 @@ class ColumnReader:
         values[np.isin(values, markers)] = np.nan  # -1 also marks -1.0
         return Column(name, NUMBERS, values, mark=mark, strays=strays)
 
+    def as_dates(self, name: str, missing: tuple[str, ...]) -> Floats | str | None:
+        return read_dates(self._without(name, missing))
+
     def as_categories(self, name: str, missing: tuple[str, ...]) -> Column:
         codes, distinct = self.table.cells[name].factorize()
-        markers = {*numbers.MISSING, *map(key, missing)}
-        keys = [None if (word := key(text)) in markers else word for text in distinct.tolist()]
+        words = list(map(key, distinct.tolist()))
+        # A dash stands in for an empty cell, unless it is the opposite of a plus.
+        dashes = () if any(not word.strip("+") for word in words if word) else ("-", "--")
+        markers = {*numbers.MISSING, *dashes, *map(key, missing)} - self.not_missing
+        keys = [None if word in markers else word for word in words]
         return self.grouped(name, pd.factorize(np.array(keys, dtype=object), sort=True)[0][codes])
 
     def grouped(self, name: str, groups: Ints) -> Column:
@@ -93,9 +93,10 @@ class ColumnReader:
         labels = tuple(commonest.sort_values("group")["text"].tolist())
         return Column(name, CATEGORIES, np.where(groups < 0, np.nan, groups), labels)
 
-    def _without(self, name: str, markers: tuple[str, ...]) -> pd.Series:
+    def _without(self, name: str, missing: tuple[str, ...]) -> pd.Series:
         cells = self.table.cells[name]
-        return cells.mask(cells.str.lower().isin([marker.lower() for marker in markers]), "")
+        markers = {*numbers.MISSING_NUMBER, *map(str.lower, missing)}
+        return cells.mask(cells.str.lower().isin(markers), "")
 
     def _mark(self, name: str, sample: list[numbers.Written]) -> str:
         if mark := self.decimal or numbers.evident_mark(sample):
@@ -109,7 +110,8 @@ class ColumnReader:
             return "."
         # 1.234 is a thousand times more in Berlin than in London, so other columns must decide.
         has_commas = marked.str.contains(",", regex=False).any()
-        if mark := self._table_mark or (None if has_commas else self._usual_mark):
+        marks = self._table_marks or {None if has_commas else self._usual_mark}
+        if len(marks) == 1 and (mark := next(iter(marks))):
             return mark
         place = self.table.place(name, cells.index.isin(marked.index))
         raise TableError(
@@ -122,9 +124,28 @@ class ColumnReader:
         return None if self.table.layout.delimiter == ";" else "."
 
     @cached_property
-    def _table_mark(self) -> str | None:
-        cells = self.table.cells.head(200).to_numpy().ravel()
-        return numbers.evident_mark(map(numbers.read_number, cells))
+    def _table_marks(self) -> set[str | None]:
+        """The decimal marks that the columns of numbers show, or None if they only raise doubt."""
+        marks: set[str | None] = set()
+        for _, cells in self.table.cells.head(200).items():
+            sample = numbers.sample_numbers(numbers.filled(cells))
+            if numbers.share_of_numbers(sample) >= _MOSTLY and (
+                mark := numbers.evident_mark(sample)
+            ):
+                # A few cells like 2,3 may be lists of answers.
+                is_rare = 2 * sum(len(number.by_mark) == 1 for number in sample) < len(sample)
+                marks.add(None if mark == "," and is_rare and self._usual_mark else mark)
+        return marks - {None} or marks
+
+
+def _are_numbers(cells: pd.Series, sample: list[numbers.Written], share: float) -> bool:
+    found = numbers.share_of_numbers(sample)
+    # One stray word should not turn a short column into text, nor should a frequent one like <LOD.
+    if len(sample) > 3 and round((1 - found) * len(sample)) == 1:
+        return True
+    if 0 < found < share:
+        return numbers.share_of_numbers(numbers.sample_numbers(cells.drop_duplicates())) >= _MOSTLY
+    return found >= share
 
 
 def reason_to_leave_out(column: Column) -> str:
@@ -135,7 +156,7 @@ def reason_to_leave_out(column: Column) -> str:
     if n_distinct == 1 and n_known == len(column.values):
         return "constant"
     is_text = column.kind == CATEGORIES
-    is_named = _ID_NAME.fullmatch(key(re.sub("(?<=[a-z])(?=I[Dd]$)", " ", column.name)))
+    is_named = is_named_like_an_identifier(column.name)
     if is_named and (is_text or column.is_whole) and n_distinct > 0.5 * n_known:
         return "identifier"
     if is_text and n_distinct > max(0.5 * n_known, 10):

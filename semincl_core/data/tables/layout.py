@@ -8,7 +8,10 @@ from itertools import pairwise, zip_longest
 from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, Row, key
 from semincl_core.data.tables.numbers import MISSING_NUMBER, is_number, read_number
 
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|average|mean")
+_ID_NAME = re.compile(
+    r"(.*[ .-])?(id|uuid|guid)|id[ .-].*|index|idx|key|row|no|nr|#|unnamed: 0|column 1"
+    r"|(row|serial|case|record|sample|customer|patient|order)[ .]?(id|no|nr|number)"
+)
 
 
 def first_table_row(rows: Sequence[Row]) -> int:
@@ -46,7 +49,7 @@ def is_second_header(cells: list[str], below: Sequence[Row]) -> bool:
 
 
 def is_footer(cells: list[str], above: Sequence[Row]) -> bool:
-    """A total, or a line of prose under the table."""
+    """A line of prose under the table."""
     filled = [(at, cell) for at, cell in enumerate(cells) if cell]
     at, first = filled[0]
     column = [row[at] for _, row in above if at < len(row) and row[at]]
@@ -55,8 +58,23 @@ def is_footer(cells: list[str], above: Sequence[Row]) -> bool:
     # With two columns, a lone word is an unlabeled row unless that column holds numbers.
     is_alone = len(filled) == 1 and (len(cells) > 2 or all(map(is_number, column)))
     most_words = max((len(cell.split()) for cell in column), default=0)
-    is_prose = is_alone and _is_word(first) and len(first.split()) > most_words
-    return is_prose or bool(_TOTAL.fullmatch(key(first)))
+    return is_alone and _is_word(first) and len(first.split()) > most_words
+
+
+def has_row_names(header: list[str], below: Sequence[Row]) -> bool:
+    """Whether a header that is one name short lacks the first, as in R, and not the last."""
+
+    def names_rows(at: int) -> bool:
+        column = [cells[at] for _, cells in below if at < len(cells)]
+        if all(map(str.isdecimal, column)):
+            return all((len(a), a) < (len(b), b) for a, b in pairwise(column))
+        return len(set(column)) == len(column) and not any(map(is_number, column))
+
+    return names_rows(0) and (names_rows(1) or not is_named_like_an_identifier(header[0]))
+
+
+def is_named_like_an_identifier(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(key(re.sub("(?<=[a-z])(?=I[Dd]$)", " ", name))))
 
 
 def column_names(header: list[str]) -> list[str]:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,10 @@ _DRESSED = re.compile(
     r"(?P<last_sign>-?) ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?[23]?|)(?P<close>\)?)"
 )
 _LONGEST = 60
+# 30 is 30 kg beside 31 kg, but 104k is not 104, 49% is not 49, and 12A is not 12.
+_MAY_BE_LEFT_OFF = re.compile(
+    r"[$€£¥₹]?|usd|eur|gbp|chf|°[cf]|[ckm]?m[23]|[ckm]m|[km]g|lbs?|oz|ft|ml|min|hrs?|yrs?|days"
+)
 
 
 class Written(NamedTuple):
@@ -39,6 +44,10 @@ class Written(NamedTuple):
 
     def value(self, mark: str) -> float:
         return self.by_mark.get(mark, next(iter(self.by_mark.values()), np.nan))
+
+    def is_in(self, units: set[str]) -> bool:
+        is_no_percent = "%" in units and not self.unit and self.value(".") == 0
+        return bool(self.by_mark) and (self.unit in units or is_no_percent)
 
 
 def read_number(text: str) -> Written:
@@ -61,9 +70,27 @@ def is_number(text: str) -> bool:
     return bool(written.by_mark) and not written.unit.isalpha()
 
 
+def filled(cells: pd.Series) -> pd.Series:
+    return cells[~cells.str.lower().isin(MISSING_NUMBER)]
+
+
 def sample_numbers(cells: pd.Series) -> list[Written]:
     """Some of the cells, from all over the column."""
     return [read_number(text) for text in cells.iloc[:: 1 + len(cells) // _SAMPLE].tolist()]
+
+
+def usual_units(sample: Sequence[Written]) -> set[str]:
+    """The column's one unit, and "" if a bare number can be taken to be in it."""
+    counts = Counter(number.unit for number in sample if number.by_mark)
+    unit = max(filter(None, counts), key=counts.__getitem__, default="")
+    if _MAY_BE_LEFT_OFF.fullmatch(unit):
+        return {unit, ""}
+    return {max("", unit, key=counts.__getitem__)}
+
+
+def share_of_numbers(sample: Sequence[Written]) -> float:
+    units = usual_units(sample)
+    return sum(number.is_in(units) for number in sample) / max(len(sample), 1)
 
 
 def evident_mark(numbers: Iterable[Written]) -> str | None:
@@ -76,14 +103,14 @@ def is_ambiguous(number: Written) -> bool:
     return len(set(number.by_mark.values())) > 1
 
 
-def read_numbers(cells: pd.Series, mark: str, unit: str) -> Floats:
+def read_numbers(cells: pd.Series, mark: str, units: set[str]) -> Floats:
     """NaN where a cell is not a finite number, or is in another unit."""
-    is_plain = cells.str.fullmatch(_PLAIN.format(re.escape(mark))).to_numpy(bool)
+    is_plain = cells.str.fullmatch(_PLAIN.format(re.escape(mark))).to_numpy(bool) & ("" in units)
     plain = cells[is_plain] if mark == "." else cells[is_plain].str.replace(",", ".")
     values = np.empty(len(cells))
     values[is_plain] = plain.astype("float64[pyarrow]").to_numpy(float)
     codes, distinct = cells[~is_plain].factorize()
     others = map(read_number, distinct.tolist())
-    read = [number.value(mark) if number.unit in ("", unit) else np.nan for number in others]
+    read = [number.value(mark) if number.is_in(units) else np.nan for number in others]
     values[~is_plain] = np.array(read)[codes]
     return np.where(np.isfinite(values), values, np.nan)

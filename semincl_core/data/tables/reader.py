@@ -20,6 +20,8 @@ from semincl_core.data.tables import (
     quoted,
 )
 from semincl_core.data.tables import layout as parts
+from semincl_core.data.tables.lengths import Lengths
+from semincl_core.data.tables.summaries import summary_rows
 from semincl_core.data.tables.text_files import open_text
 from semincl_core.data.tables.workbooks import SIGNATURE, open_workbook
 
@@ -47,7 +49,9 @@ def read_table(
         layout, n_rows, rows = open_text(file, layout, limits)
 
     notes: list[str] = []
-    header, start = _split_start(rows, layout.header_row, limits, notes)
+    lengths = Lengths()
+    rows = lengths.noting(rows)
+    header, start = _split_start(rows, lengths, layout.header_row, limits, notes)
     width = len(header[1])
     limits.check_shape(0 if sheets else n_rows - MOST_ROWS_ABOVE_HEADER, width)
     names = parts.column_names(header[1])
@@ -56,7 +60,9 @@ def read_table(
         blocks.append(_frame(block, names, header[1]))
         limits.check_shape(n_read := n_read + len(blocks[-1]), width)
         on_progress(min(block[-1][0] / max(n_rows, 1), 1.0))
-    cells = _without_footers(pd.concat(blocks), notes)
+    cells = pd.concat(blocks)
+    for without in (_without_footers, _without_summaries, _without_footers):
+        cells = without(cells, notes)  # Prose may stand below the totals, or above them.
     unnamed = [name for name, cell in zip(names, header[1], strict=True) if not cell]
     cells = cells.drop(columns=[name for name in unnamed if (cells[name] == "").all()])
     if cells.empty:
@@ -67,13 +73,14 @@ def read_table(
             "If it has more, set the delimiter (--delimiter)."
         )
     if not sheets:
+        lengths.check_for_shifts(cells, width)
         notes += _line_breaks(cells)
     found = replace(layout, header_row=header[0])
     return Table(cells.reset_index(drop=True), cells.index.to_numpy(), found, sheets, tuple(notes))
 
 
 def _split_start(
-    rows: Iterator[Row], header_row: int | None, limits: Limits, notes: list[str]
+    rows: Iterator[Row], lengths: Lengths, header_row: int | None, limits: Limits, notes: list[str]
 ) -> tuple[Row, list[Row]]:
     """The header, and those of the first rows that are data."""
     trimmed = ((number, _trimmed(cells)) for number, cells in rows if number >= (header_row or 0))
@@ -93,6 +100,9 @@ def _split_start(
     header, *data = start
     if not data:
         raise TableError("The file has a header but no rows.")
+    if lengths.is_one_name_short(header, data) and parts.has_row_names(header[1], data):
+        notes.append("The header is one name short, so the first column is read as row names.")
+        header = (header[0], ["", *header[1]])
     if parts.is_second_header(data[0][1], data[1:]):
         notes.append(f"Skipped row {data[0][0]} as units or names: {quoted(_gist(data[0]))}.")
         data = data[1:]
@@ -154,8 +164,18 @@ def _without_footers(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         if not parts.is_footer(rows[-1][1], rows[:-1]):
             break
         row = rows.pop()
-        notes.append(f"Skipped row {row[0]} as a total or a note: {quoted(_gist(row))}.")
+        notes.append(f"Skipped row {row[0]} as a note: {quoted(_gist(row))}.")
     return cells.iloc[: len(cells) - len(tail) + len(rows)]
+
+
+def _without_summaries(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    if cells.empty or not (is_summary := summary_rows(cells)).any():
+        return cells
+    first, n_more = int(np.argmax(is_summary)), is_summary.sum() - 1
+    row = (cells.index[first], cells.iloc[first].tolist())
+    more = f" The same for {n_more:,} more." if n_more else ""
+    notes.append(f"Skipped row {row[0]} as a total or a summary: {quoted(_gist(row))}.{more}")
+    return cells[~is_summary]
 
 
 def _line_breaks(cells: pd.DataFrame) -> list[str]:

@@ -81,7 +81,11 @@ class Analysis:
         study, cells = self.study, self.study.table.cells[:n_rows].copy()
         for column in (study.target, *study.columns):
             if column.mark == ",":  # One file should have one decimal mark.
-                cells[column.name] = _text(column.values[:n_rows]).fillna(cells[column.name])
+                pointed = cells[column.name].str.replace(
+                    r"([0-9])[. '’]([0-9])", r"\1\2", regex=True
+                )
+                is_number = ~np.isnan(column.values[:n_rows])
+                cells.loc[is_number, column.name] = pointed.str.replace(",", ".")
         status = np.zeros(len(study.y), dtype=int)
         status[study.labeled], status[study.hidden] = 1, 2
         predicted, probability, role = added_names(study.target.name)

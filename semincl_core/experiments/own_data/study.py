@@ -26,6 +26,7 @@ class Choices:
     decimal: str | None = None
     unlabeled: tuple[str, ...] = ()  # more marks of an unlabeled row, such as -1
     missing: tuple[str, ...] = ()  # more marks of a missing value, in any column
+    not_missing: tuple[str, ...] = ()  # usual marks that are categories here, such as NA
     keep: tuple[str, ...] = ()  # columns to use, although they look like identifiers
     drop: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()  # columns whose numbers are codes
@@ -40,7 +41,7 @@ class Study:
         self, table: Table, choices: Choices, name: str = "data.csv", is_example: bool = False
     ) -> None:
         self.table, self.choices, self.name, self.is_example = table, choices, name, is_example
-        reader = ColumnReader(table, choices.decimal)
+        reader = ColumnReader(table, choices.decimal, choices.not_missing)
         markers = (*choices.unlabeled, *choices.missing)
         self.target, self.task_reason = read_target(
             reader, table.find(choices.target), choices.task, markers

@@ -15,8 +15,15 @@ def read_target(
     reader: ColumnReader, name: str, task: str | None, markers: tuple[str, ...]
 ) -> tuple[Column, str]:
     """Categories for classification or numbers for regression, and the reason for that task."""
+    markers = (*markers, "unlabeled", "unlabelled")
     numbers = reader.as_numbers(name, markers, share=0.5)
-    if numbers is None:
+    # A single number among words, such as -1, is one more word.
+    if numbers is None or (numbers.strays and numbers.n_distinct == 1):
+        if task != CLASSIFICATION and reader.as_dates(name, markers) is not None:
+            raise TableError(
+                f"{quoted(name)} holds dates. Predict a number of days instead, or choose "
+                "classification (--task)."
+            )
         column, reason = reader.as_categories(name, markers), "the target is text"
         if task == REGRESSION and len(column.known):
             place = reader.table.place(name, ~np.isnan(column.values))
@@ -29,12 +36,20 @@ def read_target(
             "mark of unlabeled rows (--unlabeled), or choose classification (--task)."
         )
     elif task == CLASSIFICATION or (task is None and _are_classes(numbers)):
-        column = reader.grouped(name, pd.factorize(numbers.values, sort=True)[0])
-        reason = f"the target has only {numbers.n_distinct} different numbers"
+        column = _numbered_classes(reader, numbers)
+        reason = f"the target has only {column.n_distinct} different numbers"
     else:
         column, reason = numbers, f"the target has {numbers.n_distinct:,} different numbers"
     _check(column)
     return column, "you chose it" if task else reason
+
+
+def _numbered_classes(reader: ColumnReader, numbers: Column) -> Column:
+    """1.0 is class 1, but 1.10 is not class 1.1."""
+    groups = numbers.values
+    if not numbers.is_whole:
+        groups = np.where(np.isnan(groups), np.nan, reader.as_categories(numbers.name, ()).values)
+    return reader.grouped(numbers.name, pd.factorize(groups, sort=True)[0])
 
 
 def _are_classes(numbers: Column) -> bool:

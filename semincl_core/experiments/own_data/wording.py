@@ -15,6 +15,7 @@ from semincl_core.experiments.own_data.analysis import (
 from semincl_core.experiments.own_data.study import Study
 from semincl_core.experiments.own_data.target import CLASSIFICATION, REGRESSION
 
+_LIKE_MARKS = ("-1", "-1.0", "none", "unknown", "missing", "tbd", "todo")
 _VERDICTS = {
     FOREST: ("is level with", "beats", "loses to"),
     LABELED_ONLY: ("made no clear difference", "helped", "did harm"),
@@ -57,11 +58,22 @@ def notes(study: Study) -> list[str]:
         f"Not a number, so missing: {c.strays} of {quoted(c.name)}." for c in used if c.strays
     ]
     found += strays[:5] + [f"The same in {len(strays) - 5} more columns."] * (len(strays) > 5)
-    labels = set(study.target.labels)
-    if len(labels) > 2 and labels & {"-1", "-1.0"}:
-        found.append("-1 is read as a class. If it marks unlabeled rows, say so (--unlabeled -1).")
-    elif not labels and study.target.known.min() == -1 and np.mean(study.y == -1) > 0.2:
-        found.append("-1 is read as a value. If it marks unlabeled rows, say so (--unlabeled -1).")
+    return found + _doubts_about_labels(study)
+
+
+def _doubts_about_labels(study: Study) -> list[str]:
+    labels, advice = study.target.labels, "If it marks unlabeled rows, say so (--unlabeled {})."
+    if not labels:
+        is_common = study.target.known.min() == -1 and np.mean(study.y == -1) > 0.2
+        return ["-1 is read as a value. " + advice.format(-1)] * bool(is_common)
+    found = [
+        f"{label} is read as a class. {advice.format(label)}"
+        for label in labels
+        if len(labels) > 2 and label.lower() in _LIKE_MARKS
+    ]
+    marks = set(study.table.cells[study.target.name][np.isnan(study.y)].unique())
+    if {"", "NA"} <= marks:
+        found.append("NA is read as unlabeled. If it is a class, say so (--not-missing NA).")
     return found
 
 
