@@ -4,7 +4,8 @@
 
 Each visitor is a real Streamlit session that does what the browser does after a slider moves: it
 asks for the main chart, then for every other view, and reports the change to Streamlit. Views that
-are still waiting at the next move are dropped, as the browser drops them.
+are still waiting at the next move are dropped, as the browser drops them. Visitors see the top of
+their page, and ask again each second for the charts below it that the server has put off.
 """
 
 import asyncio
@@ -25,15 +26,19 @@ from websockets.asyncio.client import connect
 
 PAGES = ("", "eight-gaussians", "hessian-bound", "ssl-elm")
 PACE_SECONDS = 2
+_TALL = "all charts in sight"
 LARGEST = "n_members=100&n_unlabeled=5000&n_labeled=2000&min_centres=12&max_centres=12"
 
 
 class Visitor:
-    def __init__(self, server: Server, number: int, page: str, query: str = "") -> None:
+    def __init__(
+        self, server: Server, number: int, page: str, query: str = "", sees_all: bool = False
+    ) -> None:
+        self.sees_all = sees_all or page == "ssl-elm"  # whose charts all fit on the screen
         self.host, self.page = server.url.removeprefix("http://"), page
         self.random, self.query = random.Random(number), query
         self.stops: dict[str, list[float]] = {}
-        self.n_dropped = 0
+        self.dropped: list[bool] = []  # for each view, whether it was out of sight
         self.replies: list[tuple[str, float]] = []
 
     async def arrive(self) -> "Visitor":
@@ -49,7 +54,7 @@ class Visitor:
             widget = message.rerun_script.widget_states.widgets.add(id=self.hub_id)
             widget.json_value = json.dumps({"edit": {"serial": time.time(), "texts": edit}})
         await self.socket.send(message.SerializeToString())
-        self.views = []
+        self.views, self.unseen = [], set()
         while not (reply := ForwardMsg.FromString(await self.socket.recv())).HasField(
             "script_finished"
         ):
@@ -69,20 +74,26 @@ class Visitor:
         elif data["kind"] in ("chart", "panel"):
             self.views.insert(0 if data.get("main") else len(self.views), data["name"])
             self.views += [data["name"] + "_backdrop"] * bool(data.get("backdrop"))
+            if data["kind"] == "chart" and not (data["main"] or self.sees_all):
+                self.unseen.add(data["name"])
 
-    def fetch_views(self, views: list[str], settings: dict, deadline: float) -> None:
+    def fetch_views(self, views: list[str], unseen: set[str], body: str, deadline: float) -> None:
         connection = HTTPConnection(self.host, timeout=120)
-        for name in views:
-            start, body = time.perf_counter(), json.dumps({"settings": settings})
-            if start > deadline:
-                self.n_dropped += 1
+        queue = [(name, 0.0) for name in sorted(views, key=unseen.__contains__)]
+        for name, due in queue:
+            if max(due, time.perf_counter()) > deadline:
+                self.dropped.append(name in unseen)
                 continue
-            connection.request("POST", f"/live/{self.board}/{name}/view", body)
+            time.sleep(max(due - time.perf_counter(), 0))
+            start, want = time.perf_counter(), "unseen" if name in unseen else "view"
+            connection.request("POST", f"/live/{self.board}/{name}/{want}", body)
             response = connection.getresponse()
-            assert response.status == 200, response.read()
-            response.read()
-            kind = "main chart" if name == views[0] else "other view"
-            self.replies.append((kind, time.perf_counter() - start))
+            text = response.read()
+            if response.status == 503:  # No reply to count: it comes at once, and shows nothing.
+                queue.append((name, time.perf_counter() + 1))
+                continue
+            assert response.status == 200, text
+            self.replies.append(("main" if name == views[0] else want, time.perf_counter() - start))
         connection.close()
 
     async def move(self, names: list[str], deadline: float = np.inf) -> None:
@@ -91,7 +102,8 @@ class Visitor:
         index = np.searchsorted(stops, float(self.settings[name])) + self.random.randint(-10, 10)
         edit = {name: str(stops[np.clip(index, 0, len(stops) - 1)])}
         wanted = self.settings | edit
-        views = asyncio.to_thread(self.fetch_views, self.views.copy(), wanted, deadline)
+        body = json.dumps({"settings": wanted})
+        views = asyncio.to_thread(self.fetch_views, self.views, self.unseen, body, deadline)
         await asyncio.gather(views, self.rerun(edit))
         # Had anything of another visitor's leaked in, these would differ.
         assert all(float(self.settings[key]) == float(wanted[key]) for key in self.stops)
@@ -105,25 +117,27 @@ async def take_part(visitor: Visitor, n_moves: int) -> None:
 
 
 async def classroom(server: Server, n_visitors: int = 30, n_moves: int = 15) -> None:
-    print("ms, median and 95%    main chart   all replies  within 1 s  views dropped")
-    for pages in (PAGES, *zip(PAGES)):
+    print("ms, median and 95%    main chart   all replies  within 1 s  drawn: in sight, unseen")
+    classes = {"all four pages": PAGES} | {f"/{page}": (page,) for page in PAGES}
+    for title, pages in (classes | {_TALL: PAGES}).items():
         visitors = [
-            await Visitor(server, number, pages[number % len(pages)]).arrive()
-            for number in range(n_visitors)
+            await Visitor(server, n, pages[n % len(pages)], sees_all=title == _TALL).arrive()
+            for n in range(n_visitors)
         ]
         await asyncio.gather(*(take_part(visitor, n_moves) for visitor in visitors))
         await asyncio.gather(*(visitor.socket.close() for visitor in visitors))
         kinds, seconds = map(
             np.array, zip(*(r for v in visitors for r in v.replies[1:]), strict=True)
         )
-        times = [
-            np.percentile(each, [50, 95]) for each in (seconds[kinds == "main chart"], seconds)
-        ]
-        dropped = sum(visitor.n_dropped for visitor in visitors)
+        times = [np.percentile(each, [50, 95]) for each in (seconds[kinds == "main"], seconds)]
+        was_unseen = np.concatenate([visitor.dropped for visitor in visitors])
+        drawn = np.isin(kinds, ["main", "view"]).sum(), np.sum(kinds == "unseen")
+        lost = np.sum(was_unseen == 0), np.sum(was_unseen)
         print(
-            f"{'all four pages' if pages[1:] else '/' + pages[0]:<18}",
+            f"{title:<18}",
             *(f"{1e3 * each:6.0f}" for each in np.ravel(times)),
-            f"{np.mean(seconds < 1):11.1%} {dropped / (dropped + np.sum(kinds != 'rerun')):14.1%}",
+            f"{np.mean(seconds < 1):11.1%}",
+            *(f"{a / (a + b):12.0%}" for a, b in zip(drawn, lost, strict=True) if a + b),
             flush=True,
         )
 

@@ -1,11 +1,12 @@
 """Live SSL-ELM fits, cached by stage: points → graph and layer → labels and links → weights."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from semincl_core.experiments import fits
+from semincl_core.experiments.caching import kept
 from semincl_core.experiments.elm_scene import Marked, Points
 from semincl_core.experiments.elm_settings import POOL_SIZE, ElmSettings
 from semincl_core.numerics import Floats
@@ -50,18 +51,9 @@ class _Stage:
             layout.points.X, layout.features, layout.n_hidden, layout.n_neighbors, layout.seed
         )
         self.space = self.geometry.space(layout.width)
-
-    @cached_property
-    def on_grid(self) -> Floats:
-        return self.space.layer.hidden(grid(self.points.shape)[1])
-
-    @cached_property
-    def grid_activity(self) -> Floats:
-        return np.abs(self.on_grid).sum(axis=1, keepdims=True) + 1e-300
-
-    @cached_property
-    def on_test(self) -> Floats:
-        return self.space.layer.hidden(self.points.data.X_test)
+        self.on_grid = self.space.layer.hidden(grid(self.points.shape)[1])
+        self.grid_activity = np.abs(self.on_grid).sum(axis=1, keepdims=True) + 1e-300
+        self.on_test = self.space.layer.hidden(self.points.data.X_test)
 
 
 class ElmFit:
@@ -69,27 +61,21 @@ class ElmFit:
         layout = _Layout(
             Points.of(s), s.features, s.n_hidden, s.n_neighbors, s.network_seed, s.width
         )
-        self._stage, self._scaling, problem = _problem(layout, Marked.of(s))
-        self.edges = self._stage.geometry.graph.edges
+        stage, (scaling, problem) = _stage(layout), _problem(layout, Marked.of(s))
+        self.edges = stage.geometry.graph.edges
         strengths = Strengths(s.alpha, s.graph_weight, s.must_link_weight, 0.0)
         self.cannot_link_limit = limit = problem.cannot_link_limit(strengths)
         cannot = s.cannot_link_share * limit if np.isfinite(limit) else 0.0
         self.strengths = strengths._replace(cannot_link_weight=cannot)
-        self._weights = problem.solve(self.strengths)
-
-    @property
-    def grid_scores(self) -> Floats:
-        """Scores up to a positive factor, which keeps their zero line smooth far from the data."""
-        return self._scaling.undo(self._stage.on_grid @ self._weights) / self._stage.grid_activity
-
-    @property
-    def test_error(self) -> float:
-        scores = self._scaling.undo(self._stage.on_test @ self._weights)[:, 0]
-        return 100 * float(np.mean((scores > 0) != (self._stage.points.data.y_test > 0)))
+        weights = problem.solve(self.strengths)
+        # Scores up to a positive factor, which keeps their zero line smooth far from the data.
+        self.grid_scores = scaling.undo(stage.on_grid @ weights) / stage.grid_activity
+        is_positive = scaling.undo(stage.on_test @ weights)[:, 0] > 0
+        self.test_error = 100 * float(np.mean(is_positive != (stage.points.data.y_test > 0)))
 
 
-ssl_elm = lru_cache(maxsize=6)(ElmFit)
-_stage = lru_cache(maxsize=6)(_Stage)
+ssl_elm = kept(128)(ElmFit)
+_stage = kept(48, 300, lambda stage: stage.on_grid.nbytes + stage.on_test.nbytes)(_Stage)
 
 
 def plain_elm(settings: ElmSettings) -> ElmFit:
@@ -107,13 +93,9 @@ def semincl(settings: ElmSettings) -> fits.Fit:
     return fits.fit(recipe, 25, POOL_SIZE, SEMINCL_PENALTIES)
 
 
-@lru_cache(maxsize=6)
-def _problem(layout: _Layout, marked: Marked) -> tuple[_Stage, Scaling, Problem]:
-    stage, scene = _stage(layout), marked.scene
+@kept(64, 100, lambda made: 5 * made[1].A.nbytes)
+def _problem(layout: _Layout, marked: Marked) -> tuple[Scaling, Problem]:
+    scene = marked.scene
     y = scene.y[scene.labeled, None]
-    scaling = Scaling.of(y)
-    return (
-        stage,
-        scaling,
-        Problem(stage.space, scene.X, scene.labeled, scaling.apply(y), scene.links),
-    )
+    scaling, space = Scaling.of(y), _stage(layout).space
+    return scaling, Problem(space, scene.X, scene.labeled, scaling.apply(y), scene.links)

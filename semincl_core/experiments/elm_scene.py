@@ -48,7 +48,7 @@ class Points:
         return np.vstack([self.data.X, self.data.X_unlabeled])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _generate(points: Points) -> Dataset:
     sizes = points.n_labeled, points.n_unlabeled, points.noise, points.seed
     if points.shape == "gaussians":
@@ -81,7 +81,7 @@ class Marked:
         return replace(self.points.data, X=X[known], y=y[known], X_unlabeled=unlabeled)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _scene(marked: Marked) -> Scene:
     points = marked.points
     X, y = points.X, np.append(points.data.y, np.full(points.n_unlabeled, np.nan))

@@ -152,7 +152,7 @@ def fit(recipe: Recipe, n_members: int, n_unlabeled: int, penalties: Penalties) 
     return Fit(bench, _objective(bench, n_members, n_unlabeled), penalties)
 
 
-prepare = kept(16, 400, lambda bench: bench.nbytes)(Bench)
+prepare = kept(48, 400, lambda bench: bench.nbytes)(Bench)
 unlabeled_gram = kept(128, 100, lambda B: B.nbytes)(Bench.unlabeled_gram)
 _solve = kept(256)(Objective.solve)
 _lambda1_limit = kept(256)(stability.lambda1_limit)

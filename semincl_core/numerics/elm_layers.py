@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.special import expit
 
 from semincl_core.numerics import Floats, Ints
@@ -94,7 +93,7 @@ class Geometry:
         H = layer.hidden(self._X)
         if self._is_kernel:
             # With K = VΛVᵀ and h = k(x, ·)VΛ^(−1/2), ‖w‖² is the norm in the kernel's space.
-            values, vectors = eigh(H, driver="evd")
+            values, vectors = np.linalg.eigh(H)
             kept = values > 1e-12 * values[-1]
             mixing = vectors[:, kept] / np.sqrt(values[kept])
             return Space(replace(layer, mixing=mixing), self.graph.form(H @ mixing))

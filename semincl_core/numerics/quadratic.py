@@ -2,14 +2,16 @@
 
 Such a problem has a minimum exactly when G is positive definite, which is for every t below one
 limit. Past it, Gw = b still has a solution, but that is a saddle point.
+
+Eigenvalues come from NumPy, which lets other threads run meanwhile. SciPy would stall a server.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh, lapack, lstsq
+from scipy.linalg import lapack, lstsq, solve_triangular
 
 from semincl_core.numerics import Floats
 
@@ -56,10 +58,9 @@ def penalty_limit(base: Floats, penalty: Floats) -> float:
 
     It is +inf if every t will do, and −inf if none down to −1e6 will.
     """
-    for start, definite in _definite_starts(base, penalty):
-        rates = eigh(penalty, definite, eigvals_only=True, driver="gv", check_finite=False)
-        return _limit(start, rates)
-    return -np.inf
+    if (reduction := _reduce(base, penalty)) is None:
+        return -np.inf
+    return _limit(reduction.start, np.linalg.eigvalsh(reduction.penalty))
 
 
 def stationary_path(base: Floats, penalty: Floats, b: Floats, values: Floats) -> Path:
@@ -67,21 +68,52 @@ def stationary_path(base: Floats, penalty: Floats, b: Floats, values: Floats) ->
 
     With penalty · Q = base · Q · diag(μ) and QᵀbaseQ = I, w(t) = Q diag(1 / (1 − tμ)) Qᵀb.
     """
-    for start, definite in _definite_starts(base, penalty):
-        rates, Q = eigh(penalty, definite, check_finite=False)
-        curvature = 1 - np.outer(rates, values - start)
-        curvature[curvature == 0] = np.inf  # On a pole, leave that direction out.
-        weights = np.tensordot(Q, (Q.T @ b)[:, None, :] / curvature[:, :, None], 1)
-        return Path(weights.swapaxes(0, 1), values < _limit(start, rates))
-    return Path.of([stationary_point(base - t * penalty, b) for t in values])
+    if (reduction := _reduce(base, penalty)) is None:
+        return _saddle_path(base, penalty, b, values)
+    rates, V = np.linalg.eigh(reduction.penalty)
+    Q = solve_triangular(reduction.factor, V, trans="T", lower=True, check_finite=False)
+    weights = _combine(Q, _inverse_curvatures(rates, values - reduction.start), Q.T @ b)
+    return Path(weights, values < _limit(reduction.start, rates))
+
+
+def _saddle_path(base: Floats, penalty: Floats, b: Floats, values: Floats) -> Path:
+    """The same where no t gives a minimum, by Woodbury's identity with penalty = RRᵀ."""
+    factor, pivots, rank, _ = lapack.dpstrf(penalty, lower=True)
+    R = np.tril(factor)[np.argsort(pivots), :rank]
+    try:
+        start, pulls = np.hsplit(np.linalg.solve(base, np.hstack([b, R])), [b.shape[1]])
+    except np.linalg.LinAlgError:
+        return Path.of([stationary_point(base - t * penalty, b) for t in values])
+    rates, V = np.linalg.eigh((R.T @ pulls + pulls.T @ R) / 2)
+    gains = values * _inverse_curvatures(rates, values)
+    weights = start + _combine(pulls @ V, gains, V.T @ (R.T @ start))
+    return Path(weights, np.zeros(len(values), dtype=bool))
+
+
+def _inverse_curvatures(rates: Floats, values: Floats) -> Floats:
+    curvature = 1 - np.outer(rates, values)
+    curvature[curvature == 0] = np.inf  # On a pole, leave that direction out.
+    return 1 / curvature
+
+
+def _combine(directions: Floats, gains: Floats, amounts: Floats) -> Floats:
+    """(n_points, W, C), from directions (W, k), gains (k, n_points) and amounts (k, C)."""
+    return np.tensordot(directions, amounts[:, None, :] * gains[:, :, None], 1).swapaxes(0, 1)
 
 
 def _limit(start: float, rates: Floats) -> float:
     return start + 1 / float(rates[-1]) if rates[-1] > 0 else np.inf
 
 
-def _definite_starts(base: Floats, penalty: Floats) -> Iterator[tuple[float, Floats]]:
+class _Reduction(NamedTuple):
+    start: float
+    factor: Floats  # L, with LLᵀ = base − start · penalty
+    penalty: Floats  # L⁻¹ penalty L⁻ᵀ. Only the lower triangles of these two count.
+
+
+def _reduce(base: Floats, penalty: Floats) -> _Reduction | None:
     for start in _STARTS:
-        shifted = base - start * penalty
-        if lapack.dpotrf(shifted.T, lower=True, clean=False)[1] == 0:
-            yield start, shifted
+        factor, failed = lapack.dpotrf((base - start * penalty).T, lower=True, clean=False)
+        if not failed:
+            return _Reduction(start, factor, lapack.dsygst(penalty.T, factor, lower=True)[0])
+    return None

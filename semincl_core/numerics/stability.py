@@ -1,7 +1,6 @@
 """Where the objective has a minimum: the exact limits, and the paper's bound (section III-D)."""
 
 import numpy as np
-from scipy.linalg import eigvalsh
 
 from semincl_core.numerics import Floats
 from semincl_core.numerics.objective import Objective, Penalties
@@ -30,7 +29,7 @@ def lambda2_limit(objective: Objective, penalties: Penalties) -> float:
 
 def spectrum(objective: Objective, penalties: Penalties) -> Floats:
     """The eigenvalues of G, least first."""
-    return eigvalsh(objective.hessian(penalties), driver="ev", check_finite=False)
+    return np.linalg.eigvalsh(objective.hessian(penalties))
 
 
 def not_convex_error(objective: Objective, penalties: Penalties) -> NotConvexError:

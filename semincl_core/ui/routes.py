@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -26,6 +29,7 @@ _FILES = {path.name: path for path in STATIC.glob("*.js")} | {
 _MAX_REQUEST_BYTES = 64_000
 # Main charts never queue behind other work, and a visitor holds one place in a lane at most.
 _LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(3)}
+_asking: Counter[str] = Counter()  # by board, the requests that run or wait
 # Compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
 
@@ -59,14 +63,28 @@ async def _view(request: Request) -> Response:
         texts, pointer = await _read(request)
         settings = board.base.updated(texts)
         want = request.path_params["want"]
+        if want == "unseen" and _asking.total() > _asking[board.token]:
+            return PlainTextResponse("Other visitors are waiting for what they can see.", 503)
         lane = "main" if view.is_main and want in ("view", "pointer") else "side"
-        async with board.turns[lane], _LANES[lane]:
-            body = await run_in_threadpool(answer, view, settings, want, pointer)
+        with _counted(board.token):
+            async with board.turns[lane], _LANES[lane]:
+                body = await run_in_threadpool(answer, view, settings, want, pointer)
     except (_BadRequest, SettingsError) as error:
         return PlainTextResponse(str(error), 400)
     # Streamlit's socket leaves Nagle's algorithm on, which on a kept connection holds a short body
     # back for 40 ms. Closing sends it at once.
     return PlainTextResponse(body, headers=_UNCOMPRESSED | {"Connection": "close"})
+
+
+@contextmanager
+def _counted(token: str) -> Iterator[None]:
+    _asking[token] += 1
+    try:
+        yield
+    finally:
+        _asking[token] -= 1
+        if not _asking[token]:
+            del _asking[token]
 
 
 async def _read(request: Request) -> tuple[dict[str, str], Pointer]:
@@ -86,7 +104,7 @@ async def _read(request: Request) -> tuple[dict[str, str], Pointer]:
 
 
 def answer(view: View, settings: Any, want: str, pointer: Pointer) -> str:
-    if want == "view":
+    if want in ("view", "unseen"):
         return dumps(encode(view.draw(settings)))
     if want == "script" and view.script:
         return view.script(settings)

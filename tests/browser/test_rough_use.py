@@ -70,6 +70,19 @@ def test_a_lost_connection_is_named_and_loses_nothing(visit):
     assert_agrees_with_its_link(visitor.expect_in_link("lambda1=0.1"))
 
 
+def test_a_chart_that_was_put_off_is_drawn_once_it_is_in_sight(visit):
+    visitor = visit("?n_members=6")
+    before = visitor.trace("SemiNCL", "error_against_unlabeled")
+    visitor.page.route("**/unseen", lambda route: route.fulfill(status=503))
+    visitor.type("lambda1", 0.1)
+    expect(visitor.page.locator(".live-panel.stale")).to_have_count(0)
+    chart = visitor.page.locator(".live-chart[data-name=error_against_unlabeled]")
+    expect(chart).to_contain_class("stale")
+    chart.scroll_into_view_if_needed()
+    expect(chart).not_to_contain_class("stale")
+    assert visitor.trace("SemiNCL", "error_against_unlabeled") != before
+
+
 def test_requests_past_the_limits_are_refused(visit):
     visitor = visit("?n_members=6")
     board = visitor.page.locator(".live-chart").first.evaluate("chart => chart.views[0].board")

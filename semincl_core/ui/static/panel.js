@@ -15,7 +15,7 @@ export default function ({ data, parentElement }) {
       if (html !== shown) element.innerHTML = shown = html;
       if (Object.keys(limits).length) hub.setLimits(limits);
     };
-    views.add((element.view = { element, name: data.name, draw }));
+    views.add((element.view = { element, name: data.name, draw, isPanel: true }));
   });
   element.view.board = data.board;
   views.advance();

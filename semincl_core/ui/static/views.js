@@ -13,7 +13,8 @@ let sideFreeAt = 0;
 
 const frame = () => new Promise(requestAnimationFrame);
 const isStale = (view) => view.board === hub.board() && view.shown !== hub.fingerprint();
-const isOpen = (view) => isStale(view) && view.element.checkVisibility() && !view.isFailing;
+const isWaiting = (view) => view.isFailing || (view.isPutOff && !view.element.isOnScreen);
+const isOpen = (view) => isStale(view) && view.element.checkVisibility() && !isWaiting(view);
 const markStale = (view) => view.element.classList.toggle(view.isBackdrop ? "stale-backdrop" : "stale", isStale(view));
 const mainView = () => [...views].find((view) => view.main && isOpen(view));
 
@@ -64,11 +65,19 @@ async function runSide() {
   advance();
 }
 
+function retryLater(view, flag) {
+  view[flag] = true;
+  setTimeout(() => ((view[flag] = false), advance()), RETRY_MS);
+}
+
 async function refresh(view) {
   const start = performance.now();
   const asked = hub.fingerprint();
   try {
-    const response = await hub.ask(view, "view");
+    // A busy server puts off charts that are out of sight. Panels also mark the sliders.
+    const isUnseen = !view.main && !view.isPanel && view.element.isOnScreen === false;
+    const response = await hub.ask(view, isUnseen ? "unseen" : "view");
+    if (isUnseen && response.status === 503) return retryLater(view, "isPutOff");
     const isExpired = response.status === 404;
     if (isExpired) hub.wake();
     if (!response.ok) throw Object.assign(new Error(await response.text()), { isFinal: !isExpired });
@@ -79,10 +88,7 @@ async function refresh(view) {
     delete view.element.dataset.problem;
   } catch (error) {
     if (error.isFinal) view.shown = asked;
-    else {
-      view.isFailing = true;
-      setTimeout(() => ((view.isFailing = false), advance()), RETRY_MS);
-    }
+    else retryLater(view, "isFailing");
     view.element.dataset.problem = error.isFinal ? error.message : "Waiting for the server…";
   }
   markStale(view);
