@@ -83,17 +83,24 @@ def plane_backdrop(settings: Settings) -> Chart:
 def _colours(settings: Settings, x: Axis, y: Axis) -> Trace:
     fit = fits.semincl(settings)
     if settings.map_value == "error":
-        columns = plane.resolution(fit.objective, 27, 7)
-        cells = x.spread(columns), y.spread(2 * columns - 1)
+        columns = plane.resolution(fit.objective, 18, 7)
+        cells = _columns(x, columns), y.spread(3 * columns - 1)  # Only a column costs a solve.
         values = plane.errors(fit.bench, fit.objective, settings.alpha, *cells)
         scale, colours = error_axis(fit.bench.data), style.GOOD_TO_BAD
     else:
         side = plane.resolution(fit.objective, 21, 5)
-        cells = x.spread(side), y.spread(side)
+        cells = _columns(x, side), y.spread(side)
         values = plane.least_eigenvalues(fit.objective, settings.alpha, *cells)
         scale = Axis("least eigenvalue", (-1, 1), linear_within=ridge_decade(settings))
         colours = style.NEGATIVE_TO_POSITIVE
     return heatmap(scale.title, *cells, values, scale, colours)
+
+
+def _columns(x: Axis, n: int) -> tuple[float, ...]:
+    """About n values of λ1. No cell straddles 1, where the exact region usually ends."""
+    end = x.spread(2)[1]
+    per_unit = max(round(n / end), 1)
+    return tuple(((np.arange(np.ceil(end * per_unit)) + 0.5) / per_unit).tolist())
 
 
 def _region_names(y: Axis, limit: float) -> Trace:

@@ -101,7 +101,7 @@ def _combine(directions: Floats, gains: Floats, amounts: Floats) -> Floats:
     return np.tensordot(directions, amounts[:, None, :] * gains[:, :, None], 1).swapaxes(0, 1)
 
 
-def _limit(start: float, rates: Floats) -> float:
+def _limit(start: float, rates: NDArray[np.floating]) -> float:
     return start + 1 / float(rates[-1]) if rates[-1] > 0 else np.inf
 
 

@@ -29,7 +29,7 @@ def lambda2_limit(objective: Objective, penalties: Penalties) -> float:
 
 def spectrum(objective: Objective, penalties: Penalties) -> Floats:
     """The eigenvalues of G, least first."""
-    return np.linalg.eigvalsh(objective.hessian(penalties))
+    return np.asarray(np.linalg.eigvalsh(objective.hessian(penalties)), dtype=float)
 
 
 def not_convex_error(objective: Objective, penalties: Penalties) -> NotConvexError:

@@ -9,7 +9,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 from semincl_core.experiments.fields import Declared
@@ -35,6 +35,9 @@ class Pointer(NamedTuple):
 OnPointer = Callable[[Any, Pointer], Mapping[str, object]]
 """From the settings and a pointer to the settings that change."""
 
+Lane = Literal["main", "side", "long"]
+"""Where a view queues: as a page's first chart, beside it, or as work that takes seconds."""
+
 Work = Callable[[Any], object]
 """From the settings to a long computation, as far as it has come."""
 
@@ -45,7 +48,7 @@ class View:
     whole: Callable[[Any], Chart] | None = None  # what leaves as a file, if more than `draw`
     script: Callable[[Any], str] | None = None
     on_pointer: OnPointer | None = None
-    is_main: bool = False
+    lane: Lane = "side"
 
 
 @dataclass

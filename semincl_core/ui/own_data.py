@@ -87,7 +87,7 @@ def _show_problem(message: str) -> None:
 
 
 def predictions(page: OwnPage) -> None:
-    page.panel(own_scores)
+    page.panel(own_scores, lane="long")
     left, right = st.columns([1.25, 1])
     with left:
         layers = own_data.projected_labels, own_data.projected_predictions

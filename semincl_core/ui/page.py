@@ -14,7 +14,7 @@ from semincl_core.experiments.fields import Choice, Flag, Number, Text, as_text
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.script import script
 from semincl_core.ui import state
-from semincl_core.ui.board import Board, OnPointer, Panel, View, Work
+from semincl_core.ui.board import Board, Lane, OnPointer, Panel, View, Work
 from semincl_core.ui.routes import STATIC
 from semincl_core.ui.state import S
 
@@ -90,8 +90,8 @@ class Page(Generic[S]):
         extra = self._kept | {state.HIDE: ",".join([*self.hidden, *hide])}
         _mount(key="link", data={"kind": "link", "omit": list(self.fixed), "extra": extra})
 
-    def panel(self, draw: Callable[[S], Panel]) -> None:
-        self._place("panel", draw.__name__, View(draw))
+    def panel(self, draw: Callable[[S], Panel], lane: Lane = "side") -> None:
+        self._place("panel", draw.__name__, View(draw, lane=lane))
 
     def chart(
         self,
@@ -114,7 +114,7 @@ class Page(Generic[S]):
             live, self._board.views[f"{name}_backdrop"] = layers[0], View(layers[1])
         if work:
             live, whole = partial(_step, draw, work, self._board.held), partial(draw, seconds=0)
-        view = View(live, whole, partial(script, draw), on_pointer, main)
+        view = View(live, whole, partial(script, draw), on_pointer, "main" if main else "side")
         options = {"main": main, "height": height, "pointer": bool(on_pointer)}
         self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
 

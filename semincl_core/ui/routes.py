@@ -28,7 +28,8 @@ _FILES = {path.name: path for path in STATIC.glob("*.js")} | {
 }
 _MAX_REQUEST_BYTES = 64_000
 # Main charts never queue behind other work, and a visitor holds one place in a lane at most.
-_LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(3)}
+# More places would only have the threads fight over the interpreter.
+_LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(2), "long": asyncio.Semaphore(2)}
 _asking: Counter[str] = Counter()  # by board, the requests that run or wait
 # Compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
@@ -65,7 +66,7 @@ async def _view(request: Request) -> Response:
         want = request.path_params["want"]
         if want == "unseen" and _asking.total() > _asking[board.token]:
             return PlainTextResponse("Other visitors are waiting for what they can see.", 503)
-        lane = "main" if view.is_main and want in ("view", "pointer") else "side"
+        lane = view.lane if want in ("view", "pointer") else "side"
         with _counted(board.token):
             async with board.turns[lane], _LANES[lane]:
                 body = await run_in_threadpool(answer, view, settings, want, pointer)

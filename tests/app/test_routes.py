@@ -19,7 +19,7 @@ async def status(board, name, want):
 def test_unseen_charts_wait_only_while_another_visitor_does():
     released = Event()
     views = {
-        "slow": View(lambda _: Panel(str(released.wait(30))), is_main=True),
+        "slow": View(lambda _: Panel(str(released.wait(30))), lane="main"),
         "quick": View(lambda _: Panel("")),
     }
     first, second = Board(Settings(), views), Board(Settings(), views)

@@ -18,10 +18,12 @@ const isOpen = (view) => isStale(view) && view.element.checkVisibility() && !isW
 const markStale = (view) => view.element.classList.toggle(view.isBackdrop ? "stale-backdrop" : "stale", isStale(view));
 const mainView = () => [...views].find((view) => view.main && isOpen(view));
 
-const sight = new IntersectionObserver((entries) => {
+function noteSight(entries) {
   for (const entry of entries) entry.target.isOnScreen = entry.isIntersecting;
   advance();
-});
+}
+// A chart that shows only its title at the foot of the window is not yet in sight.
+const sight = new IntersectionObserver(noteSight, { rootMargin: "0px 0px -70px 0px" });
 
 export function add(view) {
   views.add(Object.assign(view, { cost: 0, doneAt: 0 }));
