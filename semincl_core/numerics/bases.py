@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -17,12 +18,14 @@ _LEAST_EXPONENT = -100.0
 _FAR = 1e50  # As good as infinitely far, yet its square does not overflow.
 
 
-def gaussians(rows: Floats, centres: Floats, widths: Floats) -> Floats:
-    """φ for rows (n, d), centres (W, d) and widths (W,), as (n, W)."""
+def gaussians(
+    rows: Floats, centres: Floats, widths: Floats, order: Literal["C", "F"] = "C"
+) -> Floats:
+    """φ for rows (n, d), centres (W, d) and widths (W,), as (n, W) in this memory order."""
     # −‖x − c‖² = 2x·c − ‖x‖² − ‖c‖², so all exponents are one matrix product.
     left = np.column_stack([rows, np.einsum("ij,ij->i", rows, rows), np.ones(len(rows))])
     right = np.vstack([2 * centres.T, -np.ones(len(centres)), -np.sum(centres**2, axis=1)])
-    exponents = left @ (right / (2 * widths**2))
+    exponents = np.matmul(left, right / (2 * widths**2), order=order)
     return np.exp(np.clip(exponents, _LEAST_EXPONENT, 0.0, out=exponents), out=exponents)
 
 

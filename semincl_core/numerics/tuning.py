@@ -18,6 +18,8 @@ RIDGE = 1e-3
 STEPS = 20
 MAX_ROWS = 2000
 _RATE = 0.1
+_BATCH_VALUES = 60_000  # hidden outputs, which then stay in the processor's cache
+_NOWHERE = 1e8
 # In units of √d, the radius of standardized data. Unbounded widths overflow or collapse.
 _WIDTH_BOUNDS = np.array([0.01, 10.0])
 
@@ -26,13 +28,16 @@ def tune_networks(networks: Networks, X: Floats, y: Floats) -> Networks:
     """Tune on raw inputs X (N, d) and standardized targets y (N, C)."""
     rows = np.hstack([networks.scaling.apply(X), y])
     rows, y = np.hsplit(sample_rows(rows, MAX_ROWS, np.random.default_rng(0)), [X.shape[1]])
-    centres, widths = networks.centres.copy(), networks.widths.copy()
-    ends = np.cumsum(networks.sizes)
-    # Members of one size are tuned as one batch of arrays.
-    for size in np.unique(networks.sizes):
-        units: Ints = ends[networks.sizes == size, None] - size + np.arange(size)
+    # Members are tuned in batches, filled up to one size with a last unit that no row is near.
+    centres = np.vstack([networks.centres, np.full(X.shape[1], _NOWHERE)])
+    widths, sizes = np.append(networks.widths, 1.0), networks.sizes
+    starts = np.cumsum(sizes) - sizes
+    n_batches = min(1 + len(rows) * len(widths) // _BATCH_VALUES, len(sizes))
+    for batch in np.array_split(np.argsort(sizes, kind="stable"), n_batches):
+        slots = np.arange(sizes[batch].max())
+        units: Ints = np.where(slots < sizes[batch, None], starts[batch, None] + slots, -1)
         centres[units], widths[units] = _descend(rows, y, centres[units], widths[units])
-    return replace(networks, centres=centres, widths=widths)
+    return replace(networks, centres=centres[:-1], widths=widths[:-1])
 
 
 def loss_and_gradients(
@@ -40,14 +45,14 @@ def loss_and_gradients(
 ) -> tuple[Floats, Floats, Floats]:
     """J (M,) and its gradients for centres (M, K, d) and the logarithms of widths (M, K)."""
     (M, K, d), N = centres.shape, len(rows)
-    phi = gaussians(rows, centres.reshape(-1, d), widths.ravel()).reshape(N, M, K).swapaxes(0, 1)
-    weights = np.linalg.solve(phi.mT @ phi / N + RIDGE * np.eye(K), phi.mT @ y / N)
-    residuals = phi @ weights - y
+    phi = gaussians(rows, centres.reshape(-1, d), widths.ravel(), order="F").T.reshape(M, K, N)
+    weights = np.linalg.solve(phi @ phi.mT / N + RIDGE * np.eye(K), phi @ y / N)
+    residuals = weights.mT @ phi - y.T
     loss = np.sum(residuals**2, axis=(1, 2)) / N + RIDGE * np.sum(weights**2, axis=(1, 2))
 
     # w is optimal, so its own dependence on the bases adds nothing to the gradient.
-    pull = (residuals @ weights.mT * phi).mT
-    sums = pull @ np.column_stack([np.ones(N), np.sum(rows**2, axis=1), rows])
+    phi *= np.einsum("mkc,mcn->mkn", weights, residuals)
+    sums = phi @ np.column_stack([np.ones(N), np.sum(rows**2, axis=1), rows])
     sums *= 2 / (N * widths[..., None] ** 2)
     total, squares, first = sums[..., :1], sums[..., 1], sums[..., 2:]
     to_centres = first - total * centres

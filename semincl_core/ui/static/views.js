@@ -41,12 +41,12 @@ export function advance() {
   else if (!busy.main) runSide();
 }
 
-async function runMain(view) {
+async function runMain(view, ahead) {
   busy.main = true;
-  await refresh(view);
+  const next = await refresh(view, ahead);
   busy.main = false;
   waiting.splice(0).forEach((resolve) => resolve());
-  if (mainView()) runMain(mainView());
+  if (mainView()) runMain(mainView(), mainView() === view ? next : undefined);
   await frame(); // The main chart is on screen before another may use the browser's time.
   runSide();
 }
@@ -72,18 +72,27 @@ function retryLater(view, flag) {
   setTimeout(() => ((view[flag] = false), advance()), RETRY_MS);
 }
 
-async function refresh(view) {
+function request(view) {
+  // A busy server puts off charts that are out of sight. Panels also mark the sliders.
+  const isUnseen = !view.main && !view.isPanel && view.element.isOnScreen === false;
+  const reply = hub.ask(view, isUnseen ? "unseen" : "view");
+  reply.catch(() => {}); // One that was asked ahead may never be awaited.
+  return { asked: hub.fingerprint(), isUnseen, reply };
+}
+
+async function refresh(view, ahead) {
   const start = performance.now();
-  const asked = hub.fingerprint();
+  const { asked, isUnseen, reply } = ahead ?? request(view);
+  let next;
   try {
-    // A busy server puts off charts that are out of sight. Panels also mark the sliders.
-    const isUnseen = !view.main && !view.isPanel && view.element.isOnScreen === false;
-    const response = await hub.ask(view, isUnseen ? "unseen" : "view");
+    const response = await reply;
     if (isUnseen && response.status === 503) return retryLater(view, "isPutOff");
     const isExpired = response.status === 404;
     if (isExpired) hub.wake();
     if (!response.ok) throw Object.assign(new Error(await response.text()), { isFinal: !isExpired });
     const content = await response.json();
+    // In a drag, the server works on the next picture while the browser paints this one.
+    if (view.main && asked !== hub.fingerprint() && isOpen(view)) next = request(view);
     if (view.element.isConnected) await view.draw(content);
     view.shown = content.unfinished ? null : asked;
     view.element.classList.toggle("unfinished", !!content.unfinished);
@@ -96,6 +105,7 @@ async function refresh(view) {
   markStale(view);
   view.doneAt = performance.now();
   view.cost = view.doneAt - start;
+  return next;
 }
 
 hub.listen(document.body, advance);
