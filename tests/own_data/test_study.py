@@ -105,6 +105,7 @@ def test_identifiers_are_left_out_visibly_and_can_be_kept():
         customerID=rng.permutation(40) * 7,
         name=[f"Person {k}" for k in rng.permutation(40)],
         n=range(40),
+        start_date=range(45300, 45340),
         same="x",
         paid=rng.permutation(40) * 13,
         region_id=np.arange(40) % 3,
@@ -117,13 +118,13 @@ def test_identifiers_are_left_out_visibly_and_can_be_kept():
     ]
     chosen = study(csv(table), keep=("ID",), drop=("age",), categorical=("region_id",))
     used = {c.name: c.kind for c in chosen.columns if not c.left_out}
-    assert list(used) == ["id", "city", "balance", "paid", "region_id"]
+    assert list(used) == ["id", "city", "balance", "start_date", "paid", "region_id"]
     assert used["region_id"] == "categories"
 
 
 def test_a_counter_is_used_if_it_is_the_only_input():
-    table = pd.DataFrame({"year": range(1990, 2020), "plan": np.arange(30) ** 1.5})
-    assert matrix(study(csv(table)))[:, 0].tolist() == table.year.tolist()
+    table = pd.DataFrame({"x": range(1990, 2020), "plan": np.arange(30) ** 1.5})
+    assert matrix(study(csv(table)))[:, 0].tolist() == table.x.tolist()
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from semincl_core.numerics import Floats, Ints
 
 NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
 _MOSTLY = 0.9
+_TIMES = {"year", "month", "week", "day", "date", "hour", "time", "age"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +162,8 @@ def reason_to_leave_out(column: Column) -> str:
         return "identifier"
     if is_text and n_distinct > max(0.5 * n_known, 10):
         return "identifier or free text"
-    if column.kind == NUMBERS and n_known > 10 and np.all(np.diff(column.known) == 1):
+    is_time = bool(_TIMES.intersection(key(column.name).split()))
+    counts_up = column.kind == NUMBERS and n_known > 10 and np.all(np.diff(column.known) == 1)
+    if counts_up and not is_time:
         return "row counter"
     return ""

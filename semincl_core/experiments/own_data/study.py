@@ -110,7 +110,7 @@ def _read_inputs(reader: ColumnReader, target: str, choices: Choices) -> list[Co
             reason = "an earlier prediction"
         columns.append(replace(column, left_out=reason))
     if all(column.left_out for column in columns):
-        # With no other input, a counter is what the target depends on, as in a series of years.
+        # With no other input, a counter is what the target depends on.
         columns = [replace(c, left_out="") if c.left_out == "row counter" else c for c in columns]
     if all(column.left_out for column in columns):
         reasons = ", ".join(f"{quoted(c.name)} ({c.left_out})" for c in columns[:8])
