@@ -47,6 +47,7 @@ SAVED = {
     "R's row names": TABLE.to_csv(index_label=False, na_rep="NA"),
     "R's row names, empty targets": TABLE.to_csv(index_label=False),
     "trailing delimiter below the header": HEADER + BODY.replace("\n", ",\n"),
+    "some rows as padded as the header": CLEAN.replace("\n", ",,\n", 9),
     "total with words": CLEAN + "Total (40 rows),,123.4,2000,\n",
     "subtotals": HEADER + "".join(LINES[:9]) + "Total,,1,2,\n" + "".join(LINES[9:]) + "Total,,3,4,",
     "statistics": CLEAN + "\nSummary statistics\nMean,,1.5,50,\nSD,,2,17,\n",
@@ -112,7 +113,7 @@ def shops(*rows):
         [(10, "Total,,7")],
         [(10, "\nMean,1,2\nSD,3,4")],
         [(4, "Total,50,100"), (10, "Total,105,450\nGrand total,155,550")],
-        [(4, "Mean,12.5,25"), (10, "Mean,17.5,75")],
+        [(4, "North total,12.5,100"), (10, "South total,17.5,450")],
     ],
 )
 def test_a_summary_is_not_learned_from(rows):
@@ -122,7 +123,9 @@ def test_a_summary_is_not_learned_from(rows):
 @pytest.mark.parametrize(
     "rows",
     [
-        [(10, "Total,12,70")],
+        [(10, "Max,12,")],
+        [(3, "Total Recall,12,"), (10, "Total Eclipse,12,")],
+        [(3, "average,12,20"), (10, "average,15.5,55")],
         [(10, "Mean,12,70")],
         [(3, "Max,20,100")],
         [(3, "total,36,60"), (6, "total,,70")],
@@ -134,6 +137,7 @@ def test_a_name_alone_makes_no_summary(rows):
 
 def test_a_header_that_lacks_its_last_name_keeps_the_others_in_place():
     assert read(HEADER.replace(",plan", "") + BODY).cells.city.tolist() == TABLE.city.tolist()
+    assert read("year,y\n2001,5,ok\n2002,3,bad\n").cells.y.tolist() == ["5", "3"]
 
 
 def test_a_late_accent_still_decides_the_encoding():
@@ -162,6 +166,8 @@ def test_names_become_distinct():
         ("a\n1\n2\n", {}, "only one column"),
         (CLEAN + "1,Oslo, Norway,2,3,gold\n", {}, "Row 42 has 6 cells"),
         (CLEAN + "1,Oslo,1,25,30,\n", {}, "Row 42 has 6 cells, but most have 5"),
+        ("mpg,y\n7,32,1\n3,21,2\n", {}, "first column or for the last"),
+        ("mpg,y\nFiat,32,1\nVolvo,21,2\n", {}, "first column or for the last"),
         (HEADER + '1,"Oslo,2,3,gold\n' + BODY, {}, "quote opens in row 2"),
         (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not all utf-8"),
         (CLEAN, {"encoding": "zip"}, "not a known text encoding"),

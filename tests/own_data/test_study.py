@@ -51,6 +51,7 @@ def test_only_columns_of_numbers_decide_the_mark_of_another():
         return ColumnReader(read(csv(table))).read("x").values[0]
 
     assert first("5.130", "fine", "see above", "2,3") == 5.13
+    assert first("5.130", "1,2", "1", "3") == 5.13
     assert first("5.130", "2,3", "4,5", "7") == 5130
     assert first("20,260", "7", "8", "2.5") == 20260
     for other in [("1,2", "1", "3"), ("1,2", "1,2,3")]:
@@ -58,7 +59,9 @@ def test_only_columns_of_numbers_decide_the_mark_of_another():
             first("20,260", *other)
 
 
-@pytest.mark.parametrize(("usual", "odd"), [("96100", "104k"), ("0.51", "49%"), ("49%", "0.51")])
+@pytest.mark.parametrize(
+    ("usual", "odd"), [("96100", "104k"), ("0.51", "49%"), ("49%", "0.51"), ("3 m", "12")]
+)
 def test_a_suffix_that_changes_the_value_is_never_ignored(usual, odd):
     found = column(*[usual] * 9, "0", odd)
     assert np.isnan(found.values).tolist() == [False] * 10 + [True]
@@ -137,6 +140,7 @@ def test_a_counter_is_used_if_it_is_the_only_input():
         (["1", "1", "1.0", "2", "10"], {}, ("1", "2", "10")),
         (["None", "mild", "NA"], {}, ("mild", "None")),
         (["+", "-"], {}, ("+", "-")),
+        (["-", "1+", "2+"], {}, ("-", "1+", "2+")),
         (["yes", "no", "-", "Unlabeled"], {}, ("no", "yes")),
         (["yes", "no", "-1", "-1", "-1"], {}, ("-1", "no", "yes")),
         (["+ve", "+ve", "'+ve", "-ve"], {}, ("+ve", "-ve")),

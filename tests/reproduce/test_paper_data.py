@@ -39,12 +39,12 @@ def test_scikit_learns_own_client_against_a_stand_in_for_the_site(monkeypatch, t
         for at, (name, kind) in enumerate(kinds.items())
     ]
     description = dict.fromkeys(["name", "version", "status", "description"], "active")
-    description |= {"format": "ARFF", "url": "http://127.0.0.1/bupa.arff"}
+    description |= {"format": "ARFF", "url": "http://127.0.0.1/download/8", "file_id": "8"}
     description["md5_checksum"] = hashlib.md5(arff).hexdigest()
     about = {"data_set_description": description, "data_features": {"feature": features}}
 
     def answer(request, *_, **__):
-        body = arff if request.full_url.endswith(".arff") else json.dumps(about).encode()
+        body = arff if "download/8" in request.full_url else json.dumps(about).encode()
         return addinfourl(io.BytesIO(body), {}, request.full_url)
 
     monkeypatch.setattr("sklearn.datasets._openml.urlopen", answer)

@@ -1,5 +1,6 @@
 """What each column holds: numbers, dates, categories, or nothing to learn from."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,12 +10,12 @@ import pandas as pd
 
 from semincl_core.data.tables import Table, TableError, key, numbers, quoted
 from semincl_core.data.tables.dates import read_dates
-from semincl_core.data.tables.layout import is_named_like_an_identifier
+from semincl_core.data.tables.layout import is_named_like_a_time, is_named_like_an_identifier
 from semincl_core.numerics import Floats, Ints
 
 NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
 _MOSTLY = 0.9
-_TIMES = {"year", "month", "week", "day", "date", "hour", "time", "age"}
+_PLUS = re.compile(r"[0-9]?[+/-]*\+[+/-]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ class ColumnReader:
         codes, distinct = self.table.cells[name].factorize()
         words = list(map(key, distinct.tolist()))
         # A dash stands in for an empty cell, unless it is the opposite of a plus.
-        dashes = () if any(not word.strip("+") for word in words if word) else ("-", "--")
+        dashes = () if any(map(_PLUS.fullmatch, words)) else ("-", "--")
         markers = {*numbers.MISSING, *dashes, *map(key, missing)} - self.not_missing
         keys = [None if word in markers else word for word in words]
         return self.grouped(name, pd.factorize(np.array(keys, dtype=object), sort=True)[0][codes])
@@ -136,7 +137,8 @@ class ColumnReader:
                 # A few cells like 2,3 may be lists of answers.
                 is_rare = 2 * sum(len(number.by_mark) == 1 for number in sample) < len(sample)
                 marks.add(None if mark == "," and is_rare and self._usual_mark else mark)
-        return marks - {None} or marks
+        # Between commas, a few quoted cells are no reason to doubt a plain decimal point.
+        return marks - {None} or (set() if self.table.layout.delimiter == "," else marks)
 
 
 def _are_numbers(cells: pd.Series, sample: list[numbers.Written], share: float) -> bool:
@@ -162,8 +164,7 @@ def reason_to_leave_out(column: Column) -> str:
         return "identifier"
     if is_text and n_distinct > max(0.5 * n_known, 10):
         return "identifier or free text"
-    is_time = bool(_TIMES.intersection(key(column.name).split()))
     counts_up = column.kind == NUMBERS and n_known > 10 and np.all(np.diff(column.known) == 1)
-    if counts_up and not is_time:
+    if counts_up and not is_named_like_a_time(column.name):
         return "row counter"
     return ""

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, Row, key
+from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, Row, TableError, key
 from semincl_core.data.tables.numbers import MISSING_NUMBER, is_number, read_number
 
+_TIMES = {"year", "month", "week", "day", "date", "hour", "time", "age"}
 _ID_NAME = re.compile(
     r"(.*[ .-])?(id|uuid|guid)|id[ .-].*|index|idx|key|row|no|nr|#|unnamed: 0|column 1"
     r"|(row|serial|case|record|sample|customer|patient|order)[ .]?(id|no|nr|number)"
@@ -66,11 +67,25 @@ def has_row_names(header: list[str], below: Sequence[Row]) -> bool:
 
     def names_rows(at: int) -> bool:
         column = [cells[at] for _, cells in below if at < len(cells)]
-        if all(map(str.isdecimal, column)):
-            return all((len(a), a) < (len(b), b) for a, b in pairwise(column))
-        return len(set(column)) == len(column) and not any(map(is_number, column))
+        are_names = all(map(str.isdecimal, column)) or not any(map(is_number, column))
+        return are_names and len(set(column)) == len(column)
 
-    return names_rows(0) and (names_rows(1) or not is_named_like_an_identifier(header[0]))
+    if not names_rows(0):
+        return False
+    if is_named_like_an_identifier(header[0]):
+        return names_rows(1)
+    if below[0][1][0] in ("0", "1"):
+        return True
+    if is_named_like_a_time(header[0]) or key(header[0]) == "name":
+        return False
+    raise TableError(
+        f"The header has {len(header)} names, but rows have {len(header) + 1} cells. Add a name "
+        "for the first column or for the last, whichever lacks one."
+    )
+
+
+def is_named_like_a_time(name: str) -> bool:
+    return bool(_TIMES.intersection(key(name).split()))
 
 
 def is_named_like_an_identifier(name: str) -> bool:

@@ -32,10 +32,10 @@ class Lengths:
             and any(len(cells) > width for _, cells in data)
         )
 
-    def check_for_shifts(self, cells: pd.DataFrame, width: int) -> None:
+    def check_for_shifts(self, cells: pd.DataFrame, header: Row) -> None:
         """A stray delimiter pushes an empty last cell out, and an input into its place."""
         length, is_filled = self._of(cells.index), (cells.iloc[:, -1] != "").to_numpy(bool)
-        usual = max(width, int(np.median(length)))
+        usual = max(len(header[1]), int(self._of(header[0])), int(np.median(length)))
         if (is_long := is_filled & (length > usual)).any() and not is_filled.all():
             row = int(np.argmax(is_long))
             raise TableError(

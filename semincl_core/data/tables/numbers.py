@@ -34,7 +34,8 @@ _DRESSED = re.compile(
 _LONGEST = 60
 # 30 is 30 kg beside 31 kg, but 104k is not 104, 49% is not 49, and 12A is not 12.
 _MAY_BE_LEFT_OFF = re.compile(
-    r"[$€£¥₹]?|usd|eur|gbp|chf|°[cf]|[ckm]?m[23]|[ckm]m|[km]g|lbs?|oz|ft|ml|min|hrs?|yrs?|days"
+    r"[$€£¥₹]?|usd|eur|gbp|chf|°[cf]|[ckm]?m[23]|[ckm]m|[km]?g|lbs?|oz|ft|sqft|m?l"
+    r"|m?s|secs?|mins?|h|hrs?|days?|yrs?|mph|km/h|k?wh?|hp|kcal|[kmgt]b"
 )
 
 
@@ -46,8 +47,8 @@ class Written(NamedTuple):
         return self.by_mark.get(mark, next(iter(self.by_mark.values()), np.nan))
 
     def is_in(self, units: set[str]) -> bool:
-        is_no_percent = "%" in units and not self.unit and self.value(".") == 0
-        return bool(self.by_mark) and (self.unit in units or is_no_percent)
+        is_bare_zero = not self.unit and self.value(".") == 0
+        return bool(self.by_mark) and (self.unit in units or is_bare_zero)
 
 
 def read_number(text: str) -> Written:

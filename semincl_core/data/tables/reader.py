@@ -73,7 +73,7 @@ def read_table(
             "If it has more, set the delimiter (--delimiter)."
         )
     if not sheets:
-        lengths.check_for_shifts(cells, width)
+        lengths.check_for_shifts(cells, header)
         notes += _line_breaks(cells)
     found = replace(layout, header_row=header[0])
     return Table(cells.reset_index(drop=True), cells.index.to_numpy(), found, sheets, tuple(notes))

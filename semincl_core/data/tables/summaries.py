@@ -4,7 +4,9 @@ A name is not enough, since Max is a person and an eclipse can be total.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
@@ -14,56 +16,83 @@ from numpy.typing import NDArray
 from semincl_core.data.tables import numbers
 from semincl_core.numerics import Floats, Ints
 
-_TOTAL = r"(.* )?(sub-?)?totals?([ :(].*)?|(sum|summe|gesamt):?"
-_STATISTICS: dict[str, Callable[..., Floats]] = {
-    _TOTAL: np.nansum,
+Mask = NDArray[np.bool_]
+
+_TOTAL = r"((grand |sub-?)?totals?|sum|summe|gesamt):?( ?\(.*\))?"
+_LIKE_A_TOTAL = rf"{_TOTAL}|.* (sub-?)?total:?|(sub-?)?total[ :].*"
+_STATISTICS: dict[str, Callable[..., Any]] = {
     r"(average|avg|mean|mittelwert)[.:]?": np.nanmean,
     r"median:?": np.nanmedian,
-    r"(sd|std|st(d|andard)?[. ]*dev(iation)?)[.:]?": np.nanstd,
+    r"(sd|std|st(d|andard)?[. ]*dev(iation)?)[.:]?": partial(np.nanstd, ddof=1),
     r"min(imum)?[.:]?": np.nanmin,
     r"max(imum)?[.:]?": np.nanmax,
     r"count:?": lambda values, axis: np.sum(~np.isnan(values), axis),
 }
 _NAMING_COLUMNS, _CHECKED_COLUMNS = 3, 20
-_TOLERANCE = 0.02  # for rounding, and for the two definitions of a standard deviation
+_ROUNDING = 0.05  # in standard deviations of a column
 
 
-def summary_rows(cells: pd.DataFrame) -> NDArray[np.bool_]:
+def summary_rows(cells: pd.DataFrame) -> Mask:
     found = np.zeros(len(cells), dtype=bool)
     for name in cells.columns[:_NAMING_COLUMNS]:
-        pattern = f"(?:{'|'.join(_STATISTICS)})"
-        is_named = cells[name].str.fullmatch(pattern, case=False).to_numpy(bool)
-        if 0 < is_named.mean() <= 1 / 3:
-            found[list(_confirmed(cells, name, np.flatnonzero(is_named)))] = True
+        is_total = _matches(cells[name], _LIKE_A_TOTAL)
+        is_named = is_total | _matches(cells[name], "|".join(_STATISTICS))
+        is_below = np.logical_and.accumulate(is_named[::-1])[::-1]
+        if is_named.all() or not (is_total | is_below).any():
+            continue
+        is_data = ~(is_total | is_below)
+        columns = _number_columns(cells, is_data)
+        if name in columns:  # A word among numbers names no category.
+            found |= ~is_data
+            continue
+        values = np.reshape(list(columns.values()), (len(columns), len(cells))).T
+        with catch_warnings(action="ignore"):  # Too few numbers have no spread.
+            found[_subtotals(cells[name], values, is_total, is_data)] = True
+            found[_closing_rows(cells[name], values, is_below, is_data)] = True
     return found
 
 
-def _confirmed(cells: pd.DataFrame, name: str, rows: Ints) -> Iterator[int]:
-    """Those of the rows, named like summaries in this column, that something else gives away."""
-    words = cells[name].iloc[rows].str.lower()
-    kinds = words.map(lambda w: next(k for k in _STATISTICS if re.fullmatch(k, w, re.I))).to_numpy()
-    is_data = np.ones(len(cells), dtype=bool)
-    is_data[rows] = False
-    columns = _number_columns(cells, is_data)
-    agrees = _agreement(columns, rows, kinds, is_data)
-    is_total = kinds == _TOTAL
-    for kind in set(kinds):
-        if (same := kinds == kind).sum() > 1 and agrees[same].mean() >= 0.9:
-            yield from rows[same & agrees]
-    if name in columns:
-        yield from rows[is_total]
-
-    last = np.flatnonzero(is_data)[-1]
-    is_below = rows > last
-    steps = np.diff(cells.index[: last + 2][-3:])
-    is_set_apart = is_below & (steps[-1] > steps[0])
-    is_empty = (cells == "").to_numpy(bool)
-    has_gap = is_empty[rows][:, ~is_empty[is_data].any(axis=0)].any(axis=1)
-    is_odd = agrees | has_gap | is_set_apart | (name in columns)
-    yield from rows[is_odd & (is_total | is_below) & ~words.duplicated(keep=False).to_numpy()]
+def _subtotals(names: pd.Series, values: Floats, is_total: Mask, is_data: Mask) -> Ints:
+    """Rows that add up those just above, or all. So must nearly every row of the same name."""
+    rows, data = np.flatnonzero(is_total), np.where(is_data[:, None], values, np.nan)
+    parts = np.nan_to_num(data), ~np.isnan(data), np.abs(data) > 0
+    above = np.stack([part.cumsum(axis=0)[rows] for part in parts])
+    slack, own = _ROUNDING * np.nanstd(data, axis=0), values[rows]
+    adds_up = np.zeros(len(rows), dtype=bool)
+    for sums, counts, n_terms in (above, np.diff(above, axis=1, prepend=0)):
+        is_sum = (np.abs(own - sums) <= slack) & (n_terms > 1)
+        is_mean = np.abs(own - sums / counts) <= slack  # A total may average a rate.
+        adds_up |= is_sum.any(axis=1) & _mostly(is_sum | is_mean, own)
+    share = pd.Series(adds_up).groupby(names.iloc[rows].str.lower().to_numpy()).transform("mean")
+    return rows[adds_up & (share.to_numpy() >= 0.9)]
 
 
-def _number_columns(cells: pd.DataFrame, is_data: NDArray[np.bool_]) -> dict[str, Floats]:
+def _closing_rows(names: pd.Series, values: Floats, is_below: Mask, is_data: Mask) -> list[int]:
+    """Rows under the table, whose names are no values of their column."""
+    lower = names.str.lower()
+    rows = np.flatnonzero(is_below & ~lower.isin(lower[~is_below]).to_numpy(bool))
+    if len(rows) == 0 or len(rows) > len(_STATISTICS) + 2:
+        return []
+    gaps = np.diff(names.index[: rows[0] + 1][-3:])
+    if lower.iloc[rows].nunique() > 1 or gaps[-1] > gaps[0]:
+        return rows.tolist()
+    word, own, data = lower.iloc[rows[0]], values[rows[:1]], values[is_data]
+    for pattern, statistic in _STATISTICS.items():
+        if re.fullmatch(pattern, word):
+            is_close = np.abs(own - statistic(data, axis=0)) < _ROUNDING * np.nanstd(data, axis=0)
+            return rows.tolist() if _mostly(is_close, own)[0] else []
+    return rows.tolist() if re.fullmatch(_TOTAL, word) else []
+
+
+def _mostly(agrees: Mask, values: Floats) -> Mask:
+    return 2 * agrees.sum(axis=1) > np.sum(~np.isnan(values), axis=1)
+
+
+def _matches(cells: pd.Series, pattern: str) -> Mask:
+    return cells.str.fullmatch(f"(?:{pattern})", case=False).to_numpy(bool)
+
+
+def _number_columns(cells: pd.DataFrame, is_data: Mask) -> dict[str, Floats]:
     columns = {}
     for name in cells.columns[:_CHECKED_COLUMNS]:
         sample = numbers.sample_numbers(numbers.filled(cells[name][is_data]))
@@ -71,22 +100,3 @@ def _number_columns(cells: pd.DataFrame, is_data: NDArray[np.bool_]) -> dict[str
             mark = numbers.evident_mark(sample) or "."
             columns[name] = numbers.read_numbers(cells[name], mark, numbers.usual_units(sample))
     return columns
-
-
-def _agreement(
-    columns: dict[str, Floats], rows: Ints, kinds: np.ndarray, is_data: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
-    """Whether most of a row's numbers are that statistic, of all rows or of those just above."""
-    agrees = np.zeros(len(rows), dtype=bool)
-    if not columns:
-        return agrees
-    values = np.column_stack(list(columns.values()))
-    with catch_warnings(action="ignore"):  # A column may be empty in a group.
-        overall = {kind: _STATISTICS[kind](values[is_data], axis=0) for kind in set(kinds)}
-        for at, (start, row) in enumerate(zip(np.append(0, rows + 1), rows, strict=False)):
-            expected = [overall[kinds[at]]]
-            if row - start > 1:
-                expected.append(_STATISTICS[kinds[at]](values[start:row], axis=0))
-            n_close = np.isclose(values[row], expected, _TOLERANCE).sum(axis=1).max()
-            agrees[at] = 2 * n_close > np.sum(~np.isnan(values[row]))
-    return agrees

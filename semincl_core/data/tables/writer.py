@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from typing import BinaryIO
 
 import pandas as pd
@@ -19,6 +19,7 @@ _SIGNED = r"[+-][$€£]?[0-9.,' ]+(?:[eE][+-]?[0-9]+)?(?: ?[%€])?|[+-]+"
 _TYPES: dict[str, Callable[[str], object]] = {
     r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?": float,
     r"(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}": datetime.fromisoformat,
+    r"(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}": date.fromisoformat,
     r"True|False": "True".__eq__,
 }
 """What a workbook's cells look like as text, and how they get their type back."""
