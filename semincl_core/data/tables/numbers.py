@@ -29,13 +29,15 @@ _WRITTEN = {
 _DRESSED = re.compile(
     r"(?P<sign>[-+(]?)(?P<currency>[$€£¥₹]?) ?(?P<late_sign>-?)"
     r"(?P<digits>[0-9.,][0-9.,'’ ]*(?<! )(?:[eE][+-]?[0-9]+)?)"
-    r"(?P<last_sign>-?) ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?[23]?|)(?P<close>\)?)"
+    r"(?P<last_sign>-?) ?(?P<unit>[%$€£¥₹]|years|months|weeks|hours"
+    r"|°?[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?[23]?|)(?P<close>\)?)"
 )
 _LONGEST = 60
 # 30 is 30 kg beside 31 kg, but 104k is not 104, 49% is not 49, and 12A is not 12.
 _MAY_BE_LEFT_OFF = re.compile(
     r"[$€£¥₹]?|usd|eur|gbp|chf|°[cf]|[ckm]?m[23]|[ckm]m|[km]?g|lbs?|oz|ft|sqft|m?l"
-    r"|m?s|secs?|mins?|h|hrs?|days?|yrs?|mph|km/h|k?wh?|hp|kcal|[kmgt]b"
+    r"|m?s|secs?|mins?|h|hrs?|hours|days?|weeks|months|years|yrs?"
+    r"|mph|km/h|k?wh?|hp|kcal|[kmgt]b"
 )
 
 
