@@ -21,8 +21,8 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
-from semincl_core.estimators.labels import Mask, is_minus_one, read_classes, read_numbers
-from semincl_core.numerics import Floats, Ints
+from semincl_core.estimators.labels import is_minus_one, read_classes, read_numbers
+from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.scaling import Scaling
 
 N_FOLDS = 5

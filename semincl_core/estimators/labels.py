@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from semincl_core.numerics import Floats
+from semincl_core.numerics import Floats, Mask
 
-Mask = NDArray[np.bool_]
 MINUS_ONE_READINGS = ("auto", "unlabeled", "class")
 # NumPy turns NaN, pandas' NA and -1 into text when they stand among text labels.
 _BLANK = {"", "nan", "<NA>"}

@@ -98,7 +98,8 @@ def _colours(settings: Settings, x: Axis, y: Axis) -> Trace:
 
 def _columns(x: Axis, n: int) -> tuple[float, ...]:
     """About n values of λ1. No cell straddles 1, where the exact region usually ends."""
-    end = x.spread(2)[1]
+    assert x.range
+    end = x.range[1]
     per_unit = max(round(n / end), 1)
     return tuple(((np.arange(np.ceil(end * per_unit)) + 0.5) / per_unit).tolist())
 

@@ -2,9 +2,6 @@
 
 import asyncio
 import json
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -30,7 +27,7 @@ _MAX_REQUEST_BYTES = 64_000
 # Main charts never queue behind other work, and a visitor holds one place in a lane at most.
 # More places would only have the threads fight over the interpreter.
 _LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(2), "long": asyncio.Semaphore(2)}
-_asking: Counter[str] = Counter()  # by board, the requests that run or wait
+_asking: list[str] = []  # the board of each request that runs or waits
 # Compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
 
@@ -64,28 +61,20 @@ async def _view(request: Request) -> Response:
         texts, pointer = await _read(request)
         settings = board.base.updated(texts)
         want = request.path_params["want"]
-        if want == "unseen" and _asking.total() > _asking[board.token]:
+        if want == "unseen" and any(token != board.token for token in _asking):
             return PlainTextResponse("Other visitors are waiting for what they can see.", 503)
         lane = view.lane if want in ("view", "pointer") else "side"
-        with _counted(board.token):
+        _asking.append(board.token)
+        try:
             async with board.turns[lane], _LANES[lane]:
                 body = await run_in_threadpool(answer, view, settings, want, pointer)
+        finally:
+            _asking.remove(board.token)
     except (_BadRequest, SettingsError) as error:
         return PlainTextResponse(str(error), 400)
     # Streamlit's socket leaves Nagle's algorithm on, which on a kept connection holds a short body
     # back for 40 ms. Closing sends it at once.
     return PlainTextResponse(body, headers=_UNCOMPRESSED | {"Connection": "close"})
-
-
-@contextmanager
-def _counted(token: str) -> Iterator[None]:
-    _asking[token] += 1
-    try:
-        yield
-    finally:
-        _asking[token] -= 1
-        if not _asking[token]:
-            del _asking[token]
 
 
 async def _read(request: Request) -> tuple[dict[str, str], Pointer]:

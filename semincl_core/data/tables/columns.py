@@ -14,7 +14,6 @@ from semincl_core.data.tables.layout import is_named_like_a_time, is_named_like_
 from semincl_core.numerics import Floats, Ints
 
 NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
-_MOSTLY = 0.9
 _PLUS = re.compile(r"[0-9]?[+/-]*\+[+/-]*")
 
 
@@ -59,7 +58,7 @@ class ColumnReader:
         return replace(self.as_categories(name, missing), left_out=days or "")
 
     def as_numbers(
-        self, name: str, missing: tuple[str, ...], share: float = _MOSTLY
+        self, name: str, missing: tuple[str, ...], share: float = numbers.MOSTLY
     ) -> Column | None:
         cells = self._without(name, missing)
         is_filled = (cells != "").to_numpy(bool)
@@ -130,10 +129,8 @@ class ColumnReader:
         """The decimal marks that the columns of numbers show, or None if they only raise doubt."""
         marks: set[str | None] = set()
         for _, cells in self.table.cells.head(200).items():
-            sample = numbers.sample_numbers(numbers.filled(cells))
-            if numbers.share_of_numbers(sample) >= _MOSTLY and (
-                mark := numbers.evident_mark(sample)
-            ):
+            sample = numbers.sample_if_numbers(cells)
+            if mark := numbers.evident_mark(sample):
                 # A few cells like 2,3 may be lists of answers.
                 is_rare = 2 * sum(len(number.by_mark) == 1 for number in sample) < len(sample)
                 marks.add(None if mark == "," and is_rare and self._usual_mark else mark)
@@ -147,7 +144,7 @@ def _are_numbers(cells: pd.Series, sample: list[numbers.Written], share: float) 
     if len(sample) > 3 and round((1 - found) * len(sample)) == 1:
         return True
     if 0 < found < share:
-        return numbers.share_of_numbers(numbers.sample_numbers(cells.drop_duplicates())) >= _MOSTLY
+        return bool(numbers.sample_if_numbers(cells.drop_duplicates()))
     return found >= share
 
 

@@ -19,6 +19,8 @@ MISSING = (
 """What marks a missing value, in lower case."""
 MISSING_NUMBER = (*MISSING, "-", "--", ".", "none", "missing")
 """Among words, these last few may be values."""
+MOSTLY = 0.9
+"""The share of its cells that makes a column one of numbers."""
 _SAMPLE = 2000
 _PLAIN = r"[+-]?(?:[0-9]+{0}?[0-9]*|{0}[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{1} '’][0-9]{{2,3}})*[{1} '’][0-9]{{3}}(?:{0}[0-9]*)?"
@@ -96,6 +98,12 @@ def share_of_numbers(sample: Sequence[Written]) -> float:
     return sum(number.is_in(units) for number in sample) / max(len(sample), 1)
 
 
+def sample_if_numbers(cells: pd.Series) -> list[Written]:
+    """A sample of a column's filled cells, or none unless they are mostly numbers."""
+    sample = sample_numbers(filled(cells))
+    return sample if share_of_numbers(sample) >= MOSTLY else []
+
+
 def evident_mark(numbers: Iterable[Written]) -> str | None:
     """The decimal mark, if there are numbers that only one mark can read."""
     votes = [next(iter(number.by_mark)) for number in numbers if len(number.by_mark) == 1]
@@ -117,3 +125,8 @@ def read_numbers(cells: pd.Series, mark: str, units: set[str]) -> Floats:
     read = [number.value(mark) if number.is_in(units) else np.nan for number in others]
     values[~is_plain] = np.array(read)[codes]
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def with_decimal_points(cells: pd.Series) -> pd.Series:
+    """1.020,60 € as 1020.60 €: the same digits and unit, without separators."""
+    return cells.str.replace(r"([0-9])[. '’]([0-9])", r"\1\2", regex=True).str.replace(",", ".")

@@ -11,12 +11,9 @@ from warnings import catch_warnings
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from semincl_core.data.tables import numbers
-from semincl_core.numerics import Floats, Ints
-
-Mask = NDArray[np.bool_]
+from semincl_core.numerics import Floats, Ints, Mask
 
 _TOTAL = r"((grand |sub-?)?totals?|sum|summe|gesamt):?( ?\(.*\))?"
 _LIKE_A_TOTAL = rf"{_TOTAL}|.* (sub-?)?total:?|(sub-?)?total[ :].*"
@@ -95,8 +92,7 @@ def _matches(cells: pd.Series, pattern: str) -> Mask:
 def _number_columns(cells: pd.DataFrame, is_data: Mask) -> dict[str, Floats]:
     columns = {}
     for name in cells.columns[:_CHECKED_COLUMNS]:
-        sample = numbers.sample_numbers(numbers.filled(cells[name][is_data]))
-        if numbers.share_of_numbers(sample) >= 0.9:
+        if sample := numbers.sample_if_numbers(cells[name][is_data]):
             mark = numbers.evident_mark(sample) or "."
             columns[name] = numbers.read_numbers(cells[name], mark, numbers.usual_units(sample))
     return columns

@@ -9,6 +9,7 @@ import pandas as pd
 
 from semincl_core.data.tables import TEXT
 from semincl_core.data.tables.layout import column_names
+from semincl_core.data.tables.numbers import with_decimal_points
 from semincl_core.experiments.own_data.study import Study, added_names
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.scaling import Scaling
@@ -81,11 +82,8 @@ class Analysis:
         study, cells = self.study, self.study.table.cells[:n_rows].copy()
         for column in (study.target, *study.columns):
             if column.mark == ",":  # One file should have one decimal mark.
-                pointed = cells[column.name].str.replace(
-                    r"([0-9])[. '’]([0-9])", r"\1\2", regex=True
-                )
                 is_number = ~np.isnan(column.values[:n_rows])
-                cells.loc[is_number, column.name] = pointed.str.replace(",", ".")
+                cells.loc[is_number, column.name] = with_decimal_points(cells[column.name])
         status = np.zeros(len(study.y), dtype=int)
         status[study.labeled], status[study.hidden] = 1, 2
         predicted, probability, role = added_names(study.target.name)
