@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from semincl_core.live.routes import routes
 from semincl_core.ui import shell
-from semincl_core.ui.routes import routes
 
 PAGES = {
     "sinc": "Sinc",
@@ -29,4 +29,4 @@ def main() -> None:
     )
 
 
-app = st.App(main, routes=routes())
+app = st.App(main, routes=routes(st.get_option("server.baseUrlPath")))

@@ -1,11 +1,11 @@
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import solvers, stability
 from semincl_core.figures.fit import descent_chart
+from semincl_core.live.verdict import verdict
 from semincl_core.ui import toolbar
 from semincl_core.ui.controls import semincl_controls
 from semincl_core.ui.page import Page
 from semincl_core.ui.plane import stability_map
-from semincl_core.ui.verdict import verdict
 
 page = Page("hessian-bound", Settings())
 controls, results = page.columns(

@@ -1,6 +1,6 @@
+from semincl_core.live.lessons import LESSONS
 from semincl_core.ui import toolbar
 from semincl_core.ui.lesson_steps import STEP, choose_step, step_buttons
-from semincl_core.ui.lessons import LESSONS
 from semincl_core.ui.page import Page
 
 step = choose_step([lesson.title for lesson in LESSONS])

@@ -2,10 +2,10 @@ from semincl_core.experiments.settings import Settings
 from semincl_core.figures import diversity
 from semincl_core.figures.fit import fit_chart
 from semincl_core.figures.unlabeled import error_against_unlabeled
+from semincl_core.live.verdict import objective, verdict
 from semincl_core.ui import toolbar
 from semincl_core.ui.controls import semincl_controls
 from semincl_core.ui.page import Page
-from semincl_core.ui.verdict import objective, verdict
 
 page = Page("sinc", Settings(), dataset="sinc")
 controls, results = page.columns(

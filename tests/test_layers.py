@@ -12,10 +12,11 @@ LEVELS = {
     "data": 2,
     "experiments": 3,
     "figures": 4,
-    "ui": 5,
-    "cli": 5,
+    "live": 5,
+    "ui": 6,
+    "cli": 6,
 }
-LIBRARY_LEVELS = {"sklearn": 1, "pandas": 1, "plotly": 4, "streamlit": 5, "starlette": 5}
+LIBRARY_LEVELS = {"sklearn": 1, "pandas": 1, "plotly": 4, "streamlit": 6, "starlette": 5}
 
 
 def imports(path):

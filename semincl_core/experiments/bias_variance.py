@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from semincl_core.experiments.caching import resumable
-from semincl_core.experiments.sweep import Run, strips
+from semincl_core.experiments.sweep import Run
+from semincl_core.experiments.sweep_fits import strips
 from semincl_core.experiments.sweep_settings import SweepSettings, Variation
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_outputs

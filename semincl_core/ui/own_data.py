@@ -15,14 +15,14 @@ from semincl_core.experiments.own_data.examples import EXAMPLES
 from semincl_core.experiments.own_data.live import OwnDataSettings
 from semincl_core.experiments.own_data.study import Study
 from semincl_core.figures import diversity, own_data, style
+from semincl_core.live.board import Panel
+from semincl_core.live.routes import STATIC
+from semincl_core.live.verdict import verdict
 from semincl_core.ui import sweep
-from semincl_core.ui.board import Panel
 from semincl_core.ui.controls import MAIN_SLIDERS, folded, presets, sliders
 from semincl_core.ui.own_data_form import for_page, study_form
 from semincl_core.ui.page import Page
 from semincl_core.ui.plane import stability_map
-from semincl_core.ui.routes import STATIC
-from semincl_core.ui.verdict import verdict
 
 VIEWS = PREDICTIONS, SLIDERS, SWEEP = "Predictions", "Live sliders", "Sweep"
 _FOLDED = ("alpha", "n_labeled", "min_centres", "max_centres", "data_seed", "network_seed")

@@ -13,9 +13,9 @@ from streamlit.delta_generator import DeltaGenerator
 from semincl_core.experiments.fields import Choice, Flag, Number, Text, as_text
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.script import script
+from semincl_core.live.board import Board, Lane, OnPointer, Panel, View, Work
+from semincl_core.live.routes import STATIC
 from semincl_core.ui import state
-from semincl_core.ui.board import Board, Lane, OnPointer, Panel, View, Work
-from semincl_core.ui.routes import STATIC
 from semincl_core.ui.state import S
 
 _mount = st.components.v2.component(

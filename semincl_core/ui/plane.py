@@ -4,7 +4,7 @@ from typing import Any
 
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import stability
-from semincl_core.ui.board import Pointer
+from semincl_core.live.board import Pointer
 from semincl_core.ui.page import Page
 
 

@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from threadpoolctl import threadpool_limits
 
+from semincl_core.live.routes import STATIC
 from semincl_core.ui import state
-from semincl_core.ui.routes import STATIC
 
 
 def run(pages: Sequence[StreamlitPage]) -> None:

@@ -11,9 +11,9 @@ from semincl_core.experiments.elm_scene import Marked
 from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.figures import style
 from semincl_core.figures.style import number
-from semincl_core.ui.board import OnPointer, Panel, Pointer
+from semincl_core.live.board import OnPointer, Panel, Pointer
+from semincl_core.live.panels import button, score, status
 from semincl_core.ui.controls import Preset
-from semincl_core.ui.panels import button, score, status
 
 PRESETS = [
     Preset("Default", "One label a class, a graph and a few links.", {}),

@@ -9,11 +9,11 @@ from semincl_core.experiments.intervals import interval_name
 from semincl_core.experiments.sweep import error_run
 from semincl_core.experiments.sweep_settings import SweepSettings
 from semincl_core.figures import sweep
+from semincl_core.live.board import Panel
+from semincl_core.live.panels import button
 from semincl_core.ui import toolbar
-from semincl_core.ui.board import Panel
 from semincl_core.ui.controls import Preset
 from semincl_core.ui.page import STEP_SECONDS, Page
-from semincl_core.ui.panels import button
 
 PRESETS = [
     Preset("λ2", "Does λ2 help, and on which side of zero?", {}),

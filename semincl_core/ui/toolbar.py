@@ -12,8 +12,8 @@ from semincl_core.experiments.settings import Settings
 from semincl_core.figures.animation import animation_html
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.style import number
+from semincl_core.live.board import OnPointer, Pointer
 from semincl_core.ui import state
-from semincl_core.ui.board import OnPointer, Pointer
 from semincl_core.ui.page import Page
 
 _TOOLS = {

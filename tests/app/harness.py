@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from semincl_core.experiments.fields import Choice, Flag, Number
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.encoding import dumps
-from semincl_core.ui.wire import encode
+from semincl_core.live.wire import encode
 
 PAGES = Path(__file__).parents[2] / "pages"
 

@@ -7,8 +7,8 @@ import pytest
 
 from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.experiments.sweep import error_run
+from semincl_core.live.lessons import LESSONS
 from semincl_core.ui import ssl_elm, sweep
-from semincl_core.ui.lessons import LESSONS
 from tests.app.harness import board, checked, draw_all, press, random_texts, run_page
 
 

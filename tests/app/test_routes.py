@@ -4,8 +4,8 @@ from threading import Event
 from starlette.requests import Request
 
 from semincl_core.experiments.settings import Settings
-from semincl_core.ui.board import Board, Panel, View
-from semincl_core.ui.routes import _view
+from semincl_core.live.board import Board, Panel, View
+from semincl_core.live.routes import _view
 
 
 async def status(board, name, want):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from semincl_core.experiments import fits, sweep
+from semincl_core.experiments import fits, sweep_fits
 from semincl_core.experiments.bias_variance import N_POINTS, bias_variance_run
 from semincl_core.experiments.fields import SettingsError
 from semincl_core.experiments.intervals import median_interval
@@ -82,7 +82,7 @@ def test_a_run_gives_results_as_they_come_and_survives_an_interruption(monkeypat
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(sweep.Strip, "test_errors", interrupt)
+        patch.setattr(sweep_fits.Strip, "test_errors", interrupt)
         with pytest.raises(KeyboardInterrupt):
             run.advance()
     run.advance()

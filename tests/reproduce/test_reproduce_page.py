@@ -7,7 +7,7 @@ import pytest
 from semincl_core.experiments.reproduce import live
 from semincl_core.experiments.reproduce.results import recorded
 from semincl_core.figures.reproduce.exhibits import TITLES
-from semincl_core.ui.wire import dumps, encode
+from semincl_core.live.wire import dumps, encode
 from tests.app.harness import board, checked, run_page
 
 

@@ -17,10 +17,10 @@ from semincl_core.figures.diversity import totals_against_lambda2
 from semincl_core.figures.fit import ensemble_chart, fit_chart
 from semincl_core.figures.ssl_elm import ssl_elm_chart
 from semincl_core.figures.style import number
+from semincl_core.live.board import Panel
+from semincl_core.live.verdict import saddle_sentence
 from semincl_core.numerics.decomposition import decompose
 from semincl_core.numerics.stability import paper_bound
-from semincl_core.ui.board import Panel
-from semincl_core.ui.verdict import saddle_sentence
 
 
 @dataclass(frozen=True)

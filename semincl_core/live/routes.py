@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
@@ -16,8 +15,8 @@ from starlette.routing import Route
 from semincl_core.experiments.fields import SettingsError, as_text
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.encoding import dumps
-from semincl_core.ui.board import BOARDS, Pointer, View
-from semincl_core.ui.wire import encode
+from semincl_core.live.board import BOARDS, Pointer, View
+from semincl_core.live.wire import encode
 
 STATIC = Path(__file__).parent / "static"
 _FILES = {path.name: path for path in STATIC.glob("*.js")} | {
@@ -36,8 +35,8 @@ class _BadRequest(ValueError):
     pass
 
 
-def routes() -> list[Route]:
-    prefix = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")]), "live"])
+def routes(base_path: str) -> list[Route]:
+    prefix = "/".join(["", *filter(None, [base_path.strip("/")]), "live"])
     return [
         Route(prefix + "/static/{name}", _static),
         Route(prefix + "/{board}/{view}/{want}", _view, methods=["POST"]),

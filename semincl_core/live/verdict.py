@@ -7,9 +7,9 @@ from semincl_core.experiments.fits import Fit
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import style
 from semincl_core.figures.style import number
+from semincl_core.live.board import Panel
+from semincl_core.live.panels import button, score, status, term
 from semincl_core.numerics.stability import paper_bound
-from semincl_core.ui.board import Panel
-from semincl_core.ui.panels import button, score, status, term
 
 _TERMS = {
     "member error": "A member's mean squared error on the labeled points, averaged over members",

@@ -7,7 +7,7 @@ import numpy as np
 from semincl_core.figures.chart import CLOUD, STRIP, WEB, Chart, Trace
 from semincl_core.figures.encoding import LARGEST, dumps
 from semincl_core.figures.style import GREY
-from semincl_core.ui.board import Panel
+from semincl_core.live.board import Panel
 
 
 def encode(content: Chart | Panel) -> dict[str, Any]:
