@@ -1,7 +1,9 @@
 """`semincl` starts the app; `semincl <command>` runs without a browser."""
 
+import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
 COMMANDS = {
@@ -19,9 +21,20 @@ def app_script() -> Path:
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
+    if isinstance(sys.stdout, TextIOWrapper):  # A console may lack Greek letters, for example.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _dispatch(sys.argv[1:])
+    except KeyboardInterrupt as interruption:
+        # A command can add a note that says what it has saved.
+        print("\nInterrupted.", *getattr(interruption, "__notes__", ()), file=sys.stderr)
+        sys.exit(130)
+
+
+def _dispatch(arguments: list[str]) -> None:
     first = arguments[0] if arguments else "--"
     if first in COMMANDS:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` acts like Ctrl-C.
         import_module(f"semincl_core.cli.{first}").main(arguments[1:])
     elif first in ("-h", "--help"):
         print(_usage())
