@@ -13,10 +13,11 @@ LEVELS = {
     "experiments": 3,
     "figures": 4,
     "live": 5,
-    "ui": 6,
-    "cli": 6,
+    "paper": 6,
+    "ui": 7,
+    "cli": 7,
 }
-LIBRARY_LEVELS = {"sklearn": 1, "pandas": 1, "plotly": 4, "streamlit": 6, "starlette": 5}
+LIBRARY_LEVELS = {"sklearn": 1, "pandas": 1, "plotly": 4, "streamlit": 7, "starlette": 5}
 
 
 def imports(path):
@@ -54,6 +55,7 @@ def test_imports_point_one_way(layer):
     [
         ("from semincl_core import *", {"streamlit", "plotly"}),
         ("from semincl_core.figures import diversity, stability", {"streamlit", "sklearn"}),
+        ("from semincl_core.live import lessons, routes, verdict", {"streamlit"}),
     ],
 )
 def test_what_an_import_does_not_load(code, absent):

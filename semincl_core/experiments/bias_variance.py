@@ -7,11 +7,12 @@ are drawn alike, so they share one expected prediction, which all of them estima
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from semincl_core.experiments.caching import resumable
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.sweep import Run
 from semincl_core.experiments.sweep_fits import strips
 from semincl_core.experiments.sweep_settings import SweepSettings, Variation
@@ -31,6 +32,9 @@ class BiasVariance(NamedTuple):
 
 
 class BiasVarianceRun(Run):
+    INPUTS = (*Run.INPUTS, "X", "y")
+    PER_SEED = (*Run.PER_SEED, "degrees_of_freedom", "_terms")
+
     def __init__(
         self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
     ) -> None:
@@ -39,22 +43,16 @@ class BiasVarianceRun(Run):
         self.X, self.y = data.X_test[:N_POINTS], data.y_test[:N_POINTS]
         n_values = len(variations[0].values)
         self.degrees_of_freedom = np.full((n_seeds, n_values), np.nan)
-        self._counts = np.zeros(n_values)
+        self._terms = np.full((n_seeds, 4, n_values), np.nan)  # over the seeds up to each one
         # Sums over seeds at each point: the members' mean, mean square and variance, and the error.
         self._sums = np.zeros((4, n_values, len(self.y)))
 
     def terms(self) -> BiasVariance:
-        with self._lock:
-            means = self._sums / np.where(self._counts, self._counts, np.nan)[:, None]
-        expected, square, diversity, error = means
-        parts = [(expected - self.y) ** 2, square - expected**2, diversity, error]
-        return BiasVariance(*np.mean(parts, axis=2))
+        return BiasVariance(*self._terms[max(self.seeds_done, 1) - 1])
 
-    def _seed(self, seed: int) -> Iterator[None]:
-        for strip in strips(self.settings, self.variations, seed):
-            if self._counts[strip.cells].min() > seed:
-                continue  # Counted before an interruption.
-            bench, objective = strip.bench, strip.objective
+    def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
+        for strip in islice(strips(self.settings, self.variations, seed), start, None):
+            bench, objective, cells = strip.bench, strip.objective, strip.cells[0]
             sizes = bench.networks.sizes[: objective.n_members]
             hidden = bench.networks.first(objective.n_members).hidden(self.X)
             outputs = member_outputs(hidden, strip.path.weights[:, :, 0].T, sizes)
@@ -64,9 +62,13 @@ class BiasVarianceRun(Run):
             freedom = [objective.degrees_of_freedom(each) for each in strip.penalties]
             strip.store(self.degrees_of_freedom[seed], freedom)
             strip.store(self.is_saddle[seed], ~strip.path.is_minimum)
-            self._sums[:, strip.cells[0]] += [ensemble, square, members.var(axis=1), error]
-            self._counts[strip.cells] += 1
+            self._sums[:, cells] += [ensemble, square, members.var(axis=1), error]
+            self._terms[seed, :, cells] = self._decomposed(self._sums[:, cells] / (seed + 1))
             yield
+
+    def _decomposed(self, means: Floats) -> Floats:
+        expected, square, diversity, error = means
+        return np.mean([(expected - self.y) ** 2, square - expected**2, diversity, error], axis=2)
 
 
 def bias_variance_run(settings: SweepSettings) -> BiasVarianceRun:
@@ -75,4 +77,4 @@ def bias_variance_run(settings: SweepSettings) -> BiasVarianceRun:
     return _run(settings.without_extras(first), (first,), settings.n_seeds)
 
 
-_run = resumable(BiasVarianceRun)
+_run = cached(16)(BiasVarianceRun)

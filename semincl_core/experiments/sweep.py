@@ -1,58 +1,68 @@
 """Many fits over many seeds. A run advances in short steps, so it can be watched and stopped."""
 
-import time
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-from threading import Lock
+from copy import copy
+from itertools import islice, zip_longest
+from typing import ClassVar, Self
 
 import numpy as np
 
-from semincl_core.experiments.caching import resumable
+from semincl_core.experiments.caching import cached
+from semincl_core.experiments.jobs import Job
 from semincl_core.experiments.sweep_fits import strips
 from semincl_core.experiments.sweep_settings import SweepSettings, Variation
 
 
-class Run:
-    """Work over seeds that can be paused. Subclasses fill their arrays in `_seed`."""
+class Run(Job):
+    """A job over seeds, in which a step is one strip of fits. NaN marks the work that remains."""
+
+    INPUTS: ClassVar[tuple[str, ...]] = ("settings", "variations", "n_seeds")
+    PER_SEED: ClassVar[tuple[str, ...]] = ("is_saddle",)  # the arrays whose first axis is the seed
+    WORKER = "sweeps"
 
     def __init__(
         self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
     ) -> None:
+        super().__init__()
         self.settings, self.variations, self.n_seeds = settings, variations, n_seeds
         self.seeds_done = 0
+        self.strips_done = 0  # of the next seed
         self.is_saddle = np.full((n_seeds, *(len(values) for _, values in variations)), np.nan)
-        self._steps = self._all_seeds()
-        self._has_started = False
-        self._lock = Lock()
 
-    @property
-    def is_finished(self) -> bool:
-        return self.seeds_done == self.n_seeds
-
-    def advance(self, seconds: float = np.inf) -> None:
-        """Work for about this long. There is always a first result afterwards."""
-        deadline = time.monotonic() + seconds
-        with self._lock:
-            while not self.is_finished and (not self._has_started or time.monotonic() < deadline):
-                try:
-                    next(self._steps)
-                except BaseException:
-                    self._steps = self._all_seeds()  # After Ctrl-C, the seed can be taken up again.
-                    raise
-                self._has_started = True
-
-    def _all_seeds(self) -> Iterator[None]:
+    def steps(self) -> Iterator[None]:
         for seed in range(self.seeds_done, self.n_seeds):
-            yield from self._seed(seed)
-            self.seeds_done += 1
-            yield
+            for _ in self._fit_strips(seed, self.strips_done):
+                self.strips_done += 1
+                if not np.isnan(self.is_saddle[seed]).any():
+                    self.seeds_done, self.strips_done = seed + 1, 0
+                    self.is_finished = self.seeds_done == self.n_seeds
+                yield
 
-    def _seed(self, seed: int) -> Iterator[None]:
+    def finish_seed(self) -> None:
+        """Work until one more seed is done."""
+        goal = min(self.seeds_done + 1, self.n_seeds)
+        while self.seeds_done < goal:
+            self.advance(0)
+
+    def first_seeds(self, n_seeds: int) -> Self:
+        """A copy to read from, with whole seeds only. Until there is one, it has what is done."""
+        with self.lock:
+            part = copy(self)
+            part.seeds_done = min(self.seeds_done, n_seeds)
+            part.is_finished = part.seeds_done == n_seeds
+            for name in self.PER_SEED:
+                setattr(part, name, getattr(self, name)[: max(part.seeds_done, 1)].copy())
+        return part
+
+    def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
+        """Store the results of each strip from this one on, and yield after each."""
         raise NotImplementedError
 
 
 class ErrorRun(Run):
-    """Arrays have an axis for seeds and one for each variation, and NaN where work remains."""
+    """Arrays have an axis for seeds and one for each variation."""
+
+    PER_SEED = (*Run.PER_SEED, "error", "ncl_error")
 
     def __init__(
         self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
@@ -60,13 +70,16 @@ class ErrorRun(Run):
         super().__init__(settings, variations, n_seeds)
         self.error, self.ncl_error = np.full((2, *self.is_saddle.shape), np.nan)
 
-    def _seed(self, seed: int) -> Iterator[None]:
-        both = (strips(self.settings, self.variations, seed, alone) for alone in (False, True))
+    def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
+        both = (
+            islice(strips(self.settings, self.variations, seed, labeled_only), start, None)
+            for labeled_only in (False, True)
+        )
         for strip, baseline in zip_longest(*both):  # NCL never has more strips.
             strip.store(self.error[seed], strip.test_errors())
-            strip.store(self.is_saddle[seed], ~strip.path.is_minimum)
             if baseline:
                 baseline.store(self.ncl_error[seed], baseline.test_errors())
+            strip.store(self.is_saddle[seed], ~strip.path.is_minimum)
             yield
 
 
@@ -76,4 +89,4 @@ def error_run(settings: SweepSettings) -> ErrorRun:
     return _error_run(settings.without_extras(*variations), variations, settings.n_seeds)
 
 
-_error_run = resumable(ErrorRun)
+_error_run = cached(16)(ErrorRun)

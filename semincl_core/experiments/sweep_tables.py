@@ -10,12 +10,14 @@ from semincl_core.experiments.sweep import ErrorRun
 
 
 def runs(run: ErrorRun) -> pd.DataFrame:
+    run = run.first_seeds(run.n_seeds)
     columns = {"error": run.error, "ncl_error": run.ncl_error, "is_saddle": run.is_saddle}
-    table = _table({"seed": range(run.n_seeds)} | dict(run.variations), columns)
+    table = _table({"seed": range(len(run.error))} | dict(run.variations), columns)
     return table.dropna().astype({"is_saddle": bool})
 
 
 def summary(run: ErrorRun) -> pd.DataFrame:
+    run = run.first_seeds(run.n_seeds)
     columns = {
         "n_seeds": np.sum(~np.isnan(run.error), axis=0),
         "saddle_share": share(run.is_saddle),

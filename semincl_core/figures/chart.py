@@ -1,6 +1,6 @@
 """A Plotly figure as plain dictionaries, which are built a hundred times faster than go.Figure."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 Trace = dict[str, Any]
+Range = tuple[float, float]
 CLOUD, STRIP, WEB = "cloud", "strip", "web"
 """A trace's `meta` for many dots or edges, drawn in the app as one path. A strip's y is jitter."""
+NO_SHARE_BUTTON = {"modebar": {"remove": ["sendChartToCloud"]}}
+"""For every saved figure's layout. Plotly's "Share chart" button sends the data to its servers."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Axis:
     """With `linear_within`, the axis is logarithmic on both sides of zero and linear near it."""
 
     title: str
-    range: tuple[float, float] | None = None
+    range: Range | None = None
     log: bool = False
     linear_within: float | None = None
     options: dict[str, Any] = field(default_factory=dict)  # passed on to Plotly
@@ -48,6 +51,20 @@ class Axis:
         start, end = self.position(self.range)
         return tuple(self.value(np.linspace(start, end, n)).tolist())
 
+    def zoomed(self, ends: Range | None) -> "Axis":
+        """The same axis and ticks, of which only this range is shown."""
+        if ends is None:
+            return self
+        return replace(self, options=self.options | {"range": self._plotly_range(ends)})
+
+    def range_of(self, plotly_range: Sequence[float]) -> Range:
+        """The true values at the ends of a range that Plotly reports."""
+        start, end = np.power(10.0, plotly_range) if self.log else self.value(plotly_range)
+        return float(f"{start:.6g}"), float(f"{end:.6g}")
+
+    def _plotly_range(self, ends: Range) -> list[float]:
+        return (np.log10(ends) if self.log else self.position(ends)).tolist()
+
     def layout(self) -> dict[str, Any]:
         layout: dict[str, Any] = {
             "title": {"text": self.title, "standoff": 6},
@@ -58,8 +75,7 @@ class Axis:
             "hoverformat": ".4~g",
         }
         if self.range:
-            ends = np.log10(self.range) if self.log else self.position(self.range)
-            layout["range"] = ends.tolist()
+            layout["range"] = self._plotly_range(self.range)
         if self.log:
             layout["type"] = "log"
         if self.range and (self.log or self.linear_within):
@@ -110,6 +126,14 @@ class Chart:
     def over(self, backdrop: "Chart") -> "Chart":
         return replace(self, traces=[*backdrop.traces, *self.traces])
 
+    def view(
+        self, x: Range | None = None, y: Range | None = None, hidden: Collection[str] = ()
+    ) -> "Chart":
+        """The chart zoomed to these ranges, and with the traces of these names switched off."""
+        off = {"visible": "legendonly"}
+        traces = [trace | off if trace.get("name") in hidden else trace for trace in self.traces]
+        return replace(self, x=self.x.zoomed(x), y=self.y.zoomed(y), traces=traces)
+
     def spec(self) -> dict[str, Any]:
         """Plotly's data and layout, without title or background: the page has its own."""
         layout = {
@@ -137,7 +161,7 @@ class Chart:
         """The spec for paper: titled, on white."""
         spec = self.spec()
         title = self.title + (f"<br><sup>{self.caption}</sup>" if self.caption else "")
-        spec["layout"] |= {
+        spec["layout"] |= NO_SHARE_BUTTON | {
             "title": {"text": title, "x": 0.01, "y": 0.96, "yanchor": "top"},
             "font": {"color": style.INK, "size": 14, "family": "Arial, Helvetica, sans-serif"},
             "margin": {"l": 70, "r": 20, "t": 100, "b": 55},
@@ -150,6 +174,10 @@ class Chart:
         import plotly.graph_objects as go
 
         return go.Figure(self.standalone()).update_layout(template="none")
+
+    def to_html(self) -> str:
+        """A whole page that needs no network."""
+        return self.to_plotly().to_html(include_plotlyjs=True)
 
     def to_frame(self) -> "pd.DataFrame":
         """Every named trace's numbers, one row a point: series, x, y and, for a map, its value."""

@@ -4,6 +4,7 @@ Each function finishes its run, unless `seconds` bounds the work that it may add
 """
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -23,9 +24,11 @@ from semincl_core.figures.chart import Axis, Chart, Trace, dots, heatmap, line
 from semincl_core.figures.scatter import boundary, positive_region
 from semincl_core.numerics import Floats
 
+R = TypeVar("R", bound=Run)
+
 
 def sweep_errors(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    run, data = _advanced(settings, seconds), settings.source.load(0)
+    run, data = _advanced(error_run(settings), seconds), settings.source.load(0)
     medians = median_interval(run.error).middle
     if len(run.variations) == 2:
         return _map("Median test error", run, medians, error_axis(data), style.GOOD_TO_BAD)
@@ -40,7 +43,7 @@ def sweep_errors(settings: SweepSettings, seconds: float = np.inf) -> Chart:
 
 def sweep_differences(settings: SweepSettings, seconds: float = np.inf) -> Chart:
     """SemiNCL's error minus NCL's on the same seed. Below zero, SemiNCL is better."""
-    run, data = _advanced(settings, seconds), settings.source.load(0)
+    run, data = _advanced(error_run(settings), seconds), settings.source.load(0)
     size = 100.0 if data.has_classes else 10 * variance_decade(data)
     scale = Axis(
         "SemiNCL − NCL", (-size, size), linear_within=size / (100 if data.has_classes else 1000)
@@ -55,7 +58,7 @@ def sweep_differences(settings: SweepSettings, seconds: float = np.inf) -> Chart
 
 
 def sweep_saddles(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    run = _advanced(settings, seconds)
+    run = _advanced(error_run(settings), seconds)
     title, shares = "Seeds at a saddle point", 100 * share(run.is_saddle)
     if len(run.variations) == 2:
         return _map(title, run, shares, Axis("% of seeds", (0, 100)), style.FEW_TO_MANY_SADDLES)
@@ -64,7 +67,7 @@ def sweep_saddles(settings: SweepSettings, seconds: float = np.inf) -> Chart:
 
 
 def sweep_bias_variance(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    (run := bias_variance_run(settings)).advance(seconds)
+    run = _advanced(bias_variance_run(settings), seconds)
     terms, values, data = run.terms(), run.variations[0].values, settings.source.load(0)
     traces = [
         line("bias + noise" if data.has_classes else "bias", values, terms.bias, style.BIAS),
@@ -79,16 +82,17 @@ def sweep_bias_variance(settings: SweepSettings, seconds: float = np.inf) -> Cha
 
 
 def sweep_freedom(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    (run := bias_variance_run(settings)).advance(seconds)
+    run = _advanced(bias_variance_run(settings), seconds)
     traces = _with_interval("SemiNCL", run, run.degrees_of_freedom, style.SEMINCL)
     traces.append(_saddle_marks(run, traces[-1]["y"]))
     top = 25 * np.ceil(1.2 * max(np.nanmedian(run.degrees_of_freedom), 1) / 25)
     return _chart("Degrees of freedom", run, Axis("tr(G⁻¹A) / M", (0, float(top))), traces)
 
 
-def _advanced(settings: SweepSettings, seconds: float) -> ErrorRun:
-    (run := error_run(settings)).advance(seconds)
-    return run
+def _advanced(run: R, seconds: float) -> R:
+    if seconds or not run.n_steps:
+        run.advance(seconds)
+    return run.first_seeds(run.n_seeds)
 
 
 def _axis(variation: Variation) -> Axis:

@@ -61,7 +61,8 @@ def table_downloads(page: Page[Any]) -> None:
 
 def progress(settings: SweepSettings) -> Panel:
     run = error_run(settings)
-    run.advance(0 if settings.stopped else STEP_SECONDS)
+    if not settings.stopped:
+        run.advance(STEP_SECONDS)
     done = f"{run.seeds_done} of {run.n_seeds} seeds."
     if run.is_finished:
         action = f"A line is the median over seeds, and a band its {interval_name(run.n_seeds)}."

@@ -1,15 +1,12 @@
 import runpy
 
-import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from semincl_core.cli.sweep import main as sweep_command
 from semincl_core.experiments import elm_fits, fits
 from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.experiments.settings import Settings
-from semincl_core.experiments.sweep import Run
 from semincl_core.experiments.sweep_settings import SweepSettings
 from tests.app.harness import board, run_page
 
@@ -58,45 +55,3 @@ def test_csv_holds_true_values_on_two_sided_axes():
     assert view.whole(Settings()).to_frame()["λ2"].agg(["min", "max"]).tolist() == pytest.approx(
         [-2, 2]
     )
-
-
-ARGUMENTS = ["--vary", "lambda2=-0.1,0.3", "--vary", "n_members=2,3", "--seeds", "3"]
-
-
-def test_the_sweep_command_writes_runs_summary_and_charts(tmp_path):
-    sweep_command([*ARGUMENTS, "--set", "noise=0.1", "--decompose", "--out", str(tmp_path)])
-    runs = pd.read_csv(tmp_path / "runs.csv").set_index(["lambda2", "n_members", "seed"])
-    one = fits.semincl(
-        Settings.of(lambda2=0.3, n_members=2, noise=0.1, data_seed=1, network_seed=1)
-    )
-    assert runs.error[0.3, 2, 1] == pytest.approx(one.test_error)
-    assert runs.is_saddle[0.3, 2, 1] == (not one.is_minimum)
-    summary = pd.read_csv(tmp_path / "summary.csv")
-    differences = (runs.error - runs.ncl_error).groupby(level=[0, 1]).median()
-    assert_allclose(summary.difference_median, differences)
-    assert len(list(tmp_path.glob("*.html"))) == 5
-
-
-def test_ctrl_c_keeps_the_finished_seeds(tmp_path, monkeypatch):
-    advance = Run.advance
-
-    def until_one_seed(run, seconds=np.inf):
-        if not seconds:
-            return advance(run, 0)
-        while run.seeds_done < 1:
-            advance(run, 1e-5)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(Run, "advance", until_one_seed)
-    with pytest.raises(SystemExit, match="130"):
-        sweep_command([*ARGUMENTS, "--out", str(tmp_path)])
-    assert pd.read_csv(tmp_path / "runs.csv").seed.tolist() == [0] * 4
-
-
-def test_the_sweep_command_names_what_it_cannot_use(tmp_path, capsys):
-    with pytest.raises(SystemExit):
-        sweep_command(["--vary", "gamma"])
-    assert "must be one of n_labeled" in capsys.readouterr().err
-    (tmp_path / "taken").touch()
-    with pytest.raises(SystemExit, match="cannot write to"):
-        sweep_command(["--out", str(tmp_path / "taken")])

@@ -2,7 +2,7 @@ from weakref import ref
 
 import numpy as np
 
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 
 
 class Large:
@@ -10,7 +10,7 @@ class Large:
 
 
 def test_a_cache_is_bounded_by_count_and_by_size():
-    make = kept(3, megabytes=1, size=lambda array: array.nbytes)(np.zeros)
+    make = cached(3, megabytes=1, size=lambda array: array.nbytes)(np.zeros)
 
     def survivors(lengths):
         arrays = [ref(make(n)) for n in lengths]
@@ -23,7 +23,7 @@ def test_a_cache_is_bounded_by_count_and_by_size():
 
 def test_a_result_neither_keeps_its_input_nor_passes_to_the_next_at_that_address():
     calls = iter(range(100))
-    number = kept(100)(lambda _: next(calls))
+    number = cached(100)(lambda _: next(calls))
     for expected in range(20):
         large = Large()
         assert (number(large), number(large)) == (expected, expected)

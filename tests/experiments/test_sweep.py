@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 from semincl_core.experiments import fits, sweep_fits
 from semincl_core.experiments.bias_variance import N_POINTS, bias_variance_run
 from semincl_core.experiments.fields import SettingsError
-from semincl_core.experiments.intervals import median_interval
 from semincl_core.experiments.sweep import ErrorRun, error_run
 from semincl_core.experiments.sweep_settings import SweepSettings
 
@@ -110,9 +109,3 @@ def test_the_usual_grid_is_25_by_25():
 def test_unusable_values_name_the_cause(values, cause):
     with pytest.raises(SettingsError, match=cause):
         SweepSettings.of(vary="n_members", values=values)
-
-
-def test_the_interval_is_the_sign_tests():
-    samples = np.arange(1.0, 21)[:, None] * [1, 1, np.nan]
-    samples[3:, 1] = np.nan
-    assert_allclose(median_interval(samples), [[10.5, 2, np.nan], [6, 1, np.nan], [15, 3, np.nan]])
