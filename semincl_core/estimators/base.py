@@ -4,10 +4,8 @@ A method works on standardized targets (N, C) and supplies `_outputs`. The two c
 turn that into a regressor or a classifier.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -17,15 +15,15 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import accuracy_score, r2_score
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
 
+from semincl_core.estimators.folds import N_FOLDS, deal_folds, group_copies
+from semincl_core.estimators.inputs import as_dense, is_cross_validating
 from semincl_core.estimators.labels import is_minus_one, read_classes, read_numbers
+from semincl_core.estimators.threads import one_thread as one_thread
 from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.scaling import Scaling
-
-N_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,7 @@ class Training:
     X_unlabeled: Floats  # the unlabeled rows of X, then those given apart
     labeled: Mask  # which rows of the caller's X have a label
     strata: Ints  # what folds are balanced on
+    groups: Ints  # a number for each labeled row, which its copies share
 
     def all_rows(self) -> Floats:
         """The caller's X in its own order, then the unlabeled rows given apart."""
@@ -44,25 +43,8 @@ class Training:
         return rows
 
     def folds(self, seed: int) -> list[Ints]:
-        """The held-out rows of five folds, or of one for each row if there are fewer."""
-        return deal_folds(self.strata, N_FOLDS, seed)
-
-
-def deal_folds(strata: Ints, n_folds: int, seed: int) -> list[Ints]:
-    """Shuffle the rows and deal them out like cards, one stratum after another."""
-    shuffled = np.random.default_rng([seed, 2]).permutation(len(strata))
-    dealt = shuffled[np.argsort(strata[shuffled], kind="stable")]
-    return [dealt[fold::n_folds] for fold in range(min(n_folds, len(dealt)))]
-
-
-_thread_pools = cache(ThreadpoolController)
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """On many small matrices BLAS threads only wait for each other, fiftyfold on a busy machine."""
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        yield
+        """The held-out rows of five folds, or of one for each group if there are fewer."""
+        return deal_folds(self.strata, self.groups, N_FOLDS, seed)
 
 
 def draw_seed(random_state: int | np.random.RandomState | None) -> int:
@@ -72,6 +54,7 @@ def draw_seed(random_state: int | np.random.RandomState | None) -> int:
 
 class SemiSupervised:
     n_features_in_: int
+    _target_scaling: Scaling
     # What a regressor and a classifier each do in their own way.
     predict: Callable[..., NDArray[Any]]
     _metric: Callable[..., float]
@@ -80,32 +63,50 @@ class SemiSupervised:
     _learn_targets: Callable[..., tuple[Floats, Ints]]
     _targets: Callable[..., Floats]
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.sparse = True
+        return tags
+
     def _read_training(
         self, X: ArrayLike, y: ArrayLike | None, X_unlabeled: ArrayLike | None
     ) -> Training:
-        rows = validate_data(self, X, dtype=np.float64)
+        rows = self._read_rows(X, reset=True)
+        labeled, labels = self._read_training_labels(rows, y)
+        unlabeled = self._read_unlabeled(X_unlabeled, rows)
+        if not labeled.all():
+            unlabeled = np.vstack([rows[~labeled], unlabeled])
+        targets, strata = self._learn_targets(labels)
+        groups = group_copies(rows[labeled], labels)
+        standardized = self._target_scaling.apply(targets)
+        return Training(rows[labeled], standardized, unlabeled, labeled, strata, groups)
+
+    def _read_rows(self, X: ArrayLike, reset: bool = False) -> Any:
+        return validate_data(self, as_dense(X), dtype=np.float64, reset=reset)
+
+    def _read_training_labels(self, rows: Any, y: ArrayLike | None) -> tuple[Mask, NDArray[Any]]:
         labeled, labels = self._read_labels(y)
         check_consistent_length(rows, labeled)
         if len(labels) == 0:
             raise ValueError("y has no labels: every row is marked as unlabeled.")
         if len(labels) == 1:
             raise ValueError("y has only 1 sample with a label; at least two are needed.")
-        targets, strata = self._learn_targets(labels)
-        self._target_scaling = Scaling.of(targets)
-        unlabeled = self._read_unlabeled(X_unlabeled)
-        if not labeled.all():
-            unlabeled = np.vstack([rows[~labeled], unlabeled])
-        standardized = self._target_scaling.apply(targets)
-        return Training(rows[labeled], standardized, unlabeled, labeled, strata)
+        return labeled, labels
 
-    def _read_unlabeled(self, X: ArrayLike | None) -> Floats:
-        if X is None or np.shape(X)[:1] == (0,):
-            return np.empty((0, self.n_features_in_))
-        return validate_data(self, X, dtype=np.float64, reset=False)
+    def _read_unlabeled(self, X_unlabeled: ArrayLike | None, rows: Any) -> Any:
+        if X_unlabeled is None or np.shape(X_unlabeled)[:1] == (0,):
+            return rows[:0]
+        unlabeled = self._read_rows(X_unlabeled)
+        if len(unlabeled) == len(rows) and is_cross_validating():
+            raise ValueError(
+                "X_unlabeled has as many rows as X, so cross-validation would slice it along with "
+                "X. Add its rows to X instead, mark them with NaN in y, and use cv=LabeledKFold."
+            )
+        return unlabeled
 
-    def _read_inputs(self, X: ArrayLike) -> Floats:
+    def _read_inputs(self, X: ArrayLike) -> Any:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
+        return self._read_rows(X)
 
     def _scores(self, X: ArrayLike) -> Floats:
         """Outputs on the scale of the targets, (n, C)."""
@@ -139,6 +140,7 @@ class SemiSupervisedRegressor(SemiSupervised, RegressorMixin, BaseEstimator):
         return self._scores(X)[:, 0]
 
     def _learn_targets(self, labels: Floats) -> tuple[Floats, Ints]:
+        self._target_scaling = Scaling.plain(self._targets(labels))
         return self._targets(labels), np.zeros(len(labels), dtype=np.intp)
 
     def _targets(self, labels: Floats) -> Floats:
@@ -178,6 +180,7 @@ class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
                 "at least two are needed."
             )
         self.classes_ = classes
+        self._target_scaling = Scaling.plain(self._targets(labels))
         return self._targets(labels), codes
 
     def _targets(self, labels: NDArray[Any]) -> Floats:

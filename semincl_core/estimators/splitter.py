@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from numbers import Integral
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array, issparse
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length, check_scalar
 
-from semincl_core.estimators.base import deal_folds, draw_seed
+from semincl_core.estimators.base import draw_seed
+from semincl_core.estimators.folds import deal_folds, first_rows, group_copies
 from semincl_core.estimators.labels import read_classes, read_numbers
 from semincl_core.estimators.parameters import check_choice
 from semincl_core.numerics import Ints
@@ -16,6 +19,8 @@ from semincl_core.numerics import Ints
 
 class LabeledKFold(BaseCrossValidator):
     """Shuffled folds of the labeled rows. Every unlabeled row is in every training set.
+
+    All copies of a labeled row are tested in the same fold.
 
     Parameters
     ----------
@@ -54,8 +59,8 @@ class LabeledKFold(BaseCrossValidator):
     ) -> Iterator[tuple[Ints, Ints]]:
         """Yield the training rows and the test rows of each fold. `groups` is ignored."""
         check_consistent_length(X, y)
-        n_rows, rows, strata = self._testable(y)
-        for fold in deal_folds(strata, self.n_splits, draw_seed(self.random_state)):
+        n_rows, rows, strata, copies = self._testable(X, y)
+        for fold in deal_folds(strata, copies, self.n_splits, draw_seed(self.random_state)):
             yield np.delete(np.arange(n_rows), rows[fold]), np.sort(rows[fold])
 
     def get_n_splits(
@@ -64,20 +69,34 @@ class LabeledKFold(BaseCrossValidator):
         y: ArrayLike | None = None,
         groups: ArrayLike | None = None,
     ) -> int:
-        return self.n_splits if y is None else min(self.n_splits, len(self._testable(y)[1]))
+        if y is None:
+            return self.n_splits
+        *_, copies = self._testable(X, y)
+        return min(self.n_splits, len(np.unique(copies)))
 
-    def _testable(self, y: ArrayLike | None) -> tuple[int, Ints, Ints]:
-        """The number of rows, those that may be tested on, and their strata."""
+    def _testable(self, X: ArrayLike | None, y: ArrayLike | None) -> tuple[int, Ints, Ints, Ints]:
+        """The number of rows, those that may be tested on, their strata and their groups."""
         if self.task == "regression":
-            labeled, _ = read_numbers(y)
+            labeled, labels = read_numbers(y)
             strata = np.zeros(labeled.sum(), dtype=np.intp)
         else:
             labeled, labels = read_classes(y, self.minus_one)
             strata = np.unique(labels, return_inverse=True)[1]
-        spare = np.bincount(strata)[strata] > 1
+        rows = np.flatnonzero(labeled)
+        copies = np.arange(len(rows))
+        if X is not None and len(rows):
+            copies = group_copies(_take(X, rows), labels)
+        strata = strata[first_rows(copies)]
+        spare = (np.bincount(strata)[strata] > 1)[copies]
         if not spare.any():
             raise ValueError(
-                f"None of the {len(strata)} labels in y can be held out: that takes two labels of "
-                "one class, or two numbers with task='regression'."
+                f"None of the {len(rows)} labels in y can be held out: that takes two different "
+                "rows of one class, or two numbers with task='regression'."
             )
-        return len(labeled), np.flatnonzero(labeled)[spare], strata[spare]
+        return len(labeled), rows[spare], strata[copies][spare], copies[spare]
+
+
+def _take(X: ArrayLike, rows: Ints) -> ArrayLike:
+    if isinstance(X, pd.DataFrame):
+        return X.iloc[rows]
+    return (csr_array(X) if issparse(X) else np.asarray(X))[rows]
