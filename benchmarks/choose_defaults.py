@@ -18,7 +18,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from semincl_core.experiments import fits
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.settings import Settings
 
 NAMES = ["tune_bases", "alpha", "lambda1", "lambda2"]
 LAMBDA2 = (-0.1, -0.01, -0.001, 0.0001, 0.001, 0.005, 0.02, 0.1)
@@ -30,7 +30,7 @@ def measure(dataset: str, grid: list[tuple], seeds: range) -> pd.DataFrame:
     for seed, values in product(seeds, grid):
         chosen = dict(zip(NAMES, values, strict=True))
         settings = replace(
-            FitSettings.of(dataset=dataset), data_seed=seed, network_seed=seed, **chosen
+            Settings.of(dataset=dataset), data_seed=seed, network_seed=seed, **chosen
         )
         fit, zero, ncl = fits.semincl(settings), fits.without_lambda2(settings), fits.ncl(settings)
         errors = {"SemiNCL": fit.test_error, "lambda2=0": zero.test_error, "NCL": ncl.test_error}

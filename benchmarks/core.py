@@ -16,7 +16,7 @@ from yardsticks import literal_semincl as literal
 from semincl_core import SemiNCLRegressor, SSLELMRegressor
 from semincl_core.data.sinc import make_sinc
 from semincl_core.experiments import fits
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.settings import Settings
 from semincl_core.experiments.sweep import ErrorRun
 from semincl_core.experiments.sweep_settings import SweepSettings
 from semincl_core.numerics.bases import member_slices
@@ -41,21 +41,21 @@ def report(what: str, ours: float, theirs: float) -> None:
     print(f"{what:<58}{1e3 * ours:>10.2f}{1e3 * theirs:>11.1f}{theirs / ours:>8.2f}", flush=True)
 
 
-def in_papers_form(settings: FitSettings) -> tuple[list, list, np.ndarray]:
+def in_papers_form(settings: Settings) -> tuple[list, list, np.ndarray]:
     fit, data = fits.semincl(settings), settings.source.load(settings.n_unlabeled)
     units = member_slices(fit.networks.sizes)
     L, U = (fit.networks.hidden(X).T.copy() for X in (data.X, data.X_unlabeled))
-    return [L[i] for i in units], [U[i] for i in units], fit.bench.y[:, 0]
+    return [L[i] for i in units], [U[i] for i in units], fit.prepared.y[:, 0]
 
 
-def refit(name: str, settings: FitSettings, penalties: Penalties) -> None:
+def refit(name: str, settings: Settings, penalties: Penalties) -> None:
     objective, paper = fits.semincl(settings).objective, in_papers_form(settings)
     jobs = (lambda: objective.solve(penalties), lambda: literal.solve(*paper, *penalties))
     report(f"λ refit, {name}", *race(*jobs, rounds=31))
 
 
 def searches() -> None:
-    settings, data = FitSettings(), make_sinc()
+    settings, data = Settings(), make_sinc()
     L, U, y = in_papers_form(settings)
 
     def same_grid() -> None:
@@ -128,8 +128,8 @@ def growth() -> None:
 if __name__ == "__main__":
     print(f"{'':<58}{'first, ms':>10}{'second, ms':>11}{'ratio':>8}")
     with threadpool_limits(1):
-        refit("minimum / literal solve", FitSettings(), Penalties(0.5, -0.1, 1e-6))
-        refit("saddle point / literal solve", FitSettings(), Penalties(0.5, 0.3, 1e-8))
+        refit("minimum / literal solve", Settings(), Penalties(0.5, -0.1, 1e-6))
+        refit("saddle point / literal solve", Settings(), Penalties(0.5, 0.3, 1e-8))
         searches()
         sweep()
         million_rows()

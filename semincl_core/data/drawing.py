@@ -53,10 +53,16 @@ def undo(text: str) -> str:
     return text.rpartition("_")[0]
 
 
-def apply_drawing(data: Dataset, strokes: list[Stroke], reach: tuple[float, float]) -> Dataset:
+def without_tool(text: str, tool: str) -> str:
+    return "_".join(stroke for stroke in text.split("_") if not stroke.startswith(tool))
+
+
+def apply_drawing(
+    data: Dataset, strokes: list[Stroke], reach: tuple[float, float], floor: float
+) -> Dataset:
     """Add and erase training points. `reach` is the eraser's radius along each axis.
 
-    With one input the plot's height is the target, and unlabeled points have no height.
+    With one input the plot's height is the target, and unlabeled points lie on its `floor`.
     """
     d = data.X.shape[1]
     labeled, unlabeled = np.column_stack([data.X, data.y]), data.X_unlabeled
@@ -69,12 +75,18 @@ def apply_drawing(data: Dataset, strokes: list[Stroke], reach: tuple[float, floa
         elif tool == UNLABELED:
             unlabeled = np.vstack([unlabeled, points[:, :d]])
         elif tool == ERASE:
-            kept = labeled[_beyond(labeled[:, :2], points, reach)]
+            left = _erased(labeled, labeled[:, :2], points, reach)
             # An eraser may not leave too little to fit.
-            labeled = kept if len(np.unique(kept[:, d])) > 1 else labeled
-            unlabeled = unlabeled[_beyond(unlabeled, points[:, :d], reach[:d])]
+            labeled = left if len(np.unique(left[:, d])) > 1 else labeled
+            places = np.column_stack([unlabeled, np.full(len(unlabeled), floor)])[:, :2]
+            unlabeled = _erased(unlabeled, places, points, reach)
     return replace(data, X=labeled[:, :d], y=labeled[:, d], X_unlabeled=unlabeled)
 
 
-def _beyond(rows: Floats, points: Floats, reach: tuple[float, ...]) -> np.ndarray:
-    return np.all(np.sum(((rows[:, None] - points) / reach) ** 2, axis=2) > 1, axis=1)
+def _erased(rows: Floats, places: Floats, points: Floats, reach: tuple[float, float]) -> Floats:
+    """The last rows fill the holes. Centres follow row numbers, so the others must keep theirs."""
+    stays = np.all(np.sum(((places[:, None] - points) / reach) ** 2, axis=2) > 1, axis=1)
+    n_left = stays.sum()
+    left = rows[:n_left].copy()
+    left[~stays[:n_left]] = rows[n_left:][stays[n_left:]]
+    return left

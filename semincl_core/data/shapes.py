@@ -58,4 +58,4 @@ def make_shape(
 
     X, y = draw(n_labeled)
     X_unlabeled, _ = draw(n_unlabeled)
-    return Dataset(X, y, X_unlabeled, *draw(N_TEST))
+    return Dataset(X, y, X_unlabeled, *draw(N_TEST), has_classes=True)

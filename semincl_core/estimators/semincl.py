@@ -22,10 +22,17 @@ from semincl_core.estimators.base import (
 )
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
 from semincl_core.numerics import Floats, stability
-from semincl_core.numerics.bases import Networks, draw_networks, member_outputs, member_slices
+from semincl_core.numerics.bases import (
+    CENTRES,
+    Networks,
+    draw_networks,
+    member_outputs,
+    member_slices,
+)
 from semincl_core.numerics.decomposition import Decomposition, decompose
+from semincl_core.numerics.ensemble import PreparedNetworks
 from semincl_core.numerics.iterative import SOLVERS, History, RowProblem, iterate
-from semincl_core.numerics.objective import Moments, Objective, Penalties
+from semincl_core.numerics.objective import Penalties
 from semincl_core.numerics.selection import (
     ALPHA_GRID,
     LAMBDA1_GRID,
@@ -35,7 +42,6 @@ from semincl_core.numerics.selection import (
     retuned_folds,
     subtracted_folds,
 )
-from semincl_core.numerics.tuning import tune_networks
 
 Grids = tuple[Sequence[float], Sequence[float], Sequence[float]]
 
@@ -51,6 +57,7 @@ class _SemiNCL(SemiSupervised):
         solver: str = "closed_form",
         tune_bases: bool = True,
         n_centres: int | tuple[int, int] = (4, 10),
+        centres: str = "all",
         allow_saddle: bool = False,
         max_iter: int = 10_000,
         tol: float = 1e-9,
@@ -63,6 +70,7 @@ class _SemiNCL(SemiSupervised):
         self.solver = solver
         self.tune_bases = tune_bases
         self.n_centres = n_centres
+        self.centres = centres
         self.allow_saddle = allow_saddle
         self.max_iter = max_iter
         self.tol = tol
@@ -87,19 +95,19 @@ class _SemiNCL(SemiSupervised):
         X_unlabeled : (n_unlabeled, n_features), optional
             More unlabeled rows. A Pipeline does not transform these; mark rows in `y` there.
         networks : Networks, optional
-            Untuned bases from `draw_networks`, of which the first `n_members` are used. Fits on
-            different rows can so share their networks, as they do in the app.
+            Untuned bases from `draw_networks`, of which the first `n_members` are used. This
+            lets fits on different rows share their networks.
         """
         vars(self).pop("weights_", None)  # A failed refit must not pass for a fitted model.
         grids, n_centres = self._check_parameters()
         training = self._read_training(X, y, X_unlabeled)
         seed = draw_seed(self.random_state)
         drawn = self._draw(training, n_centres, seed) if networks is None else self._take(networks)
-        self.networks_ = tune_networks(drawn, training.X, training.y) if self.tune_bases else drawn
+        prepared = PreparedNetworks(drawn, training.X, training.y, self.tune_bases)
+        self.networks_, labeled = prepared.networks, prepared.labeled
 
-        L = self.networks_.hidden(training.X)
-        labeled, B = Moments.of(L, training.y), self.networks_.mean_gram(training.X_unlabeled)
-        objective = Objective(drawn.sizes, labeled, B)
+        L, B = self.networks_.hidden(training.X), self.networks_.mean_gram(training.X_unlabeled)
+        objective = prepared.objective(B)
         chosen = None
         if any(len(grid) != 1 for grid in grids):
             held_out = training.folds(seed)
@@ -157,7 +165,8 @@ class _SemiNCL(SemiSupervised):
         return hasattr(self, "weights_")
 
     def _draw(self, training: Training, n_centres: tuple[int, int], seed: int) -> Networks:
-        return draw_networks(training.X, training.X_unlabeled, self.n_members, n_centres, seed)
+        rows = training.X, training.X_unlabeled
+        return draw_networks(*rows, self.n_members, n_centres, seed, self.centres)
 
     def _take(self, networks: Networks) -> Networks:
         n_members, n_features = len(networks.sizes), networks.centres.shape[1]
@@ -209,6 +218,7 @@ class _SemiNCL(SemiSupervised):
         check_scalar(self.tol, "tol", Real, min_val=0)
         check_choice("solver", self.solver, ["closed_form", *SOLVERS])
         check_choice("tune_bases", self.tune_bases, [True, False])
+        check_choice("centres", self.centres, CENTRES)
         check_choice("allow_saddle", self.allow_saddle, [True, False])
         counts = np.ravel(self.n_centres)
         if (
@@ -246,6 +256,9 @@ _REFERENCE = """
         Tune each member's centres and widths by gradient descent.
     n_centres : int or (int, int)
         Hidden units of each member, or the range that their number is drawn from.
+    centres : "all" or "labeled"
+        Which rows may become centres. With "labeled", unlabeled rows act only through λ2, so
+        λ2 = 0 is exactly NCL.
     allow_saddle : bool
         Past the exact limit, return the paper's stationary point instead of raising
         `NotConvexError`. Saddle points then also compete in a search, unless `lambda2` is "auto".
@@ -305,6 +318,7 @@ class SemiNCLClassifier(_SemiNCL, SemiSupervisedClassifier):
         solver: str = "closed_form",
         tune_bases: bool = True,
         n_centres: int | tuple[int, int] = (4, 10),
+        centres: str = "all",
         allow_saddle: bool = False,
         max_iter: int = 10_000,
         tol: float = 1e-9,
@@ -319,6 +333,7 @@ class SemiNCLClassifier(_SemiNCL, SemiSupervisedClassifier):
             solver=solver,
             tune_bases=tune_bases,
             n_centres=n_centres,
+            centres=centres,
             allow_saddle=allow_saddle,
             max_iter=max_iter,
             tol=tol,

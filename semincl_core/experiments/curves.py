@@ -8,12 +8,11 @@ import numpy as np
 
 from semincl_core.experiments import fits
 from semincl_core.experiments.caching import kept
-from semincl_core.experiments.fits import Bench, Recipe
+from semincl_core.experiments.fits import Recipe, ScoredNetworks
 from semincl_core.experiments.settings import FitSettings
-from semincl_core.numerics import Floats, stability
+from semincl_core.numerics import Floats, Ints, Mask, stability
 from semincl_core.numerics.iterative import SOLVERS, History, RowProblem, iterate, member_updates
 from semincl_core.numerics.objective import Objective, Penalties
-from semincl_core.numerics.quadratic import Path
 
 UNLABELED_COUNTS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 MEMBER_COUNTS = (2, 3, 5, 8, 12, 18, 25, 35, 50, 70, 100)
@@ -32,56 +31,73 @@ class Totals(NamedTuple):
 def totals_along(settings: FitSettings, name: str, values: tuple[float, ...]) -> Totals:
     """The decomposition at each of these values of "lambda1" or "lambda2"."""
     fit = fits.semincl(settings)
-    return _totals(fit.bench, fit.objective, fit.penalties._replace(**{name: 0.0}), name, values)
+    penalties = fit.penalties._replace(**{name: 0.0})
+    return _totals_along(fit.prepared, fit.objective, penalties, name, values)
+
+
+def totals(settings: FitSettings) -> Totals:
+    """The decomposition of this one fit, as arrays of one number."""
+    fit = fits.semincl(settings)
+    return _totals(fit.prepared, fit.objective, fit.weights[None])
 
 
 @kept(128)
-def _totals(
-    bench: Bench, objective: Objective, penalties: Penalties, name: str, values: tuple[float, ...]
+def _totals_along(
+    prepared: ScoredNetworks,
+    objective: Objective,
+    penalties: Penalties,
+    name: str,
+    values: tuple[float, ...],
 ) -> Totals:
-    weights = objective.path(penalties, name, values).weights
+    return _totals(prepared, objective, objective.path(penalties, name, values).weights)
+
+
+def _totals(prepared: ScoredNetworks, objective: Objective, weights: Floats) -> Totals:
     # The objective on test rows has the same terms, so no prediction needs to be formed.
-    sizes = bench.networks.sizes[: objective.n_members]
-    on_test = Objective(sizes, bench.test_moments, np.zeros_like(objective.A))
+    sizes = prepared.networks.sizes[: objective.n_members]
+    on_test = Objective(sizes, prepared.test_moments, np.zeros_like(objective.A))
     rows = [(on_test.terms(w), objective.terms(w)) for w in weights]
     parts = [(*test[:2], test.ensemble_error, own.unlabeled_diversity) for test, own in rows]
-    return Totals(*np.transpose(parts) * np.mean(bench.target_scaling.deviation**2))
+    return Totals(*np.transpose(parts) * np.mean(prepared.target_scaling.deviation**2))
 
 
-def errors_against_unlabeled(settings: FitSettings) -> tuple[Floats, np.ndarray]:
-    """The test error at each of UNLABELED_COUNTS, and whether each fit is a minimum."""
-    bench = fits.prepare(Recipe.of(settings))
-    return _errors_against_unlabeled(bench, settings.n_members, settings.penalties)
+def errors_against_unlabeled(settings: FitSettings) -> tuple[Ints, Floats, Mask]:
+    """Values of V, the current one among them, their errors, and which fits are minima."""
+    counts = np.union1d(UNLABELED_COUNTS, [settings.n_unlabeled])
+    recipe, M = Recipe.of(settings), settings.n_members
+    outcomes = []
+    for V in counts.tolist():
+        prepared = fits.prepare(recipe.with_unlabeled(V))
+        outcomes.append(_outcome(prepared, M, V, settings.penalties))
+    errors, is_minimum = zip(*outcomes, strict=True)
+    return counts, np.array(errors), np.array(is_minimum)
 
 
-@kept(64)
-def _errors_against_unlabeled(
-    bench: Bench, n_members: int, penalties: Penalties
-) -> tuple[Floats, np.ndarray]:
-    weights, is_minimum = Path.of(
-        bench.objective(n_members, B).solve(penalties) for B in _growing_grams(bench)
-    )
-    return bench.test_errors(weights, n_members), is_minimum
+@kept(2048)
+def _outcome(
+    prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
+) -> tuple[float, bool]:
+    # These objectives are not cached, or they would push out those that the sliders need.
+    objective = prepared.objective(fits.unlabeled_gram(prepared, n_unlabeled), n_members)
+    weights, is_minimum = objective.solve(penalties)
+    return float(prepared.test_errors(weights[None], n_members)[0]), is_minimum
 
 
-@kept(8, 150, lambda grams: len(grams) * grams[0].nbytes)
-def _growing_grams(bench: Bench) -> list[Floats]:
-    return [bench.unlabeled_gram(V) for V in UNLABELED_COUNTS]
+def limits_against_members(settings: FitSettings) -> tuple[Ints, Floats]:
+    """Values of M, the current one among them, and the exact limit of λ2 at each."""
+    counts = np.union1d(MEMBER_COUNTS, [settings.n_members])
+    prepared = fits.prepare(Recipe.of(replace(settings, n_members=MEMBER_COUNTS[-1])))
+    penalties = settings.penalties._replace(lambda2=0.0)
+    limits = [_limit(prepared, M, settings.n_unlabeled, penalties) for M in counts.tolist()]
+    return counts, np.array(limits)
 
 
-def limits_against_members(settings: FitSettings) -> Floats:
-    """The exact limit of λ2 at each of MEMBER_COUNTS."""
-    bench = fits.prepare(Recipe.of(replace(settings, n_members=MEMBER_COUNTS[-1])))
-    return _limits_against_members(
-        bench, settings.n_unlabeled, settings.penalties._replace(lambda2=0.0)
-    )
-
-
-@kept(64)
-def _limits_against_members(bench: Bench, n_unlabeled: int, penalties: Penalties) -> Floats:
-    B = fits.unlabeled_gram(bench, n_unlabeled)
-    limits = [stability.lambda2_limit(bench.objective(M, B), penalties) for M in MEMBER_COUNTS]
-    return np.array(limits)
+@kept(1024)
+def _limit(
+    prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
+) -> float:
+    objective = prepared.objective(fits.unlabeled_gram(prepared, n_unlabeled), n_members)
+    return stability.lambda2_limit(objective, penalties)
 
 
 def solver_histories(settings: FitSettings) -> dict[str, History]:
@@ -90,9 +106,9 @@ def solver_histories(settings: FitSettings) -> dict[str, History]:
 
 @kept(64)
 def _histories(
-    bench: Bench, n_members: int, n_unlabeled: int, penalties: Penalties
+    prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
 ) -> dict[str, History]:
-    problem = _row_problem(bench, n_members, n_unlabeled, penalties)
+    problem = _row_problem(prepared, n_members, n_unlabeled, penalties)
     return {solver: iterate(solver, problem, MAX_ITERATIONS, tol=1e-6) for solver in SOLVERS}
 
 
@@ -106,15 +122,15 @@ def descent_weights(settings: FitSettings, n_updates: int) -> Floats:
     return weights
 
 
-def _rows_of(settings: FitSettings) -> tuple[Bench, int, int, Penalties]:
-    bench = fits.prepare(Recipe.of(settings))
-    return bench, settings.n_members, settings.n_unlabeled, settings.penalties
+def _rows_of(settings: FitSettings) -> tuple[ScoredNetworks, int, int, Penalties]:
+    prepared = fits.prepare(Recipe.of(settings))
+    return prepared, settings.n_members, settings.n_unlabeled, settings.penalties
 
 
 @kept(8, 70, lambda problem: problem.units.nbytes)
 def _row_problem(
-    bench: Bench, n_members: int, n_unlabeled: int, penalties: Penalties
+    prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
 ) -> RowProblem:
-    data, networks = bench.source.load(n_unlabeled), bench.networks.first(n_members)
+    data, networks = prepared.source.load(n_unlabeled), prepared.networks.first(n_members)
     L, U = networks.hidden(data.X), networks.hidden(data.X_unlabeled)
-    return RowProblem(L, U, bench.y, networks.sizes, penalties)
+    return RowProblem(L, U, prepared.y, networks.sizes, penalties)

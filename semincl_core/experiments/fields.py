@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any, ClassVar, Self
 from urllib.parse import urlencode
 
+import numpy as np
+
 
 class SettingsError(ValueError):
     """Some settings cannot be used; `problems` has a sentence for each."""
@@ -30,6 +32,7 @@ class Number(Field):
     """A slider visits the stops; any value between the first and the last can be typed."""
 
     stops: tuple[float, ...]
+    at_most: str | None = None  # another setting, whose value ends this slider
 
     def parse(self, text: str) -> float:
         low, high = self.stops[0], self.stops[-1]
@@ -79,9 +82,13 @@ def setting(default: Any, declaration: Field) -> Any:
 
 
 def as_text(value: object) -> str:
-    if isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
         return str(value).lower()
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def as_texts(values: Mapping[str, object]) -> dict[str, str]:
+    return {name: as_text(value) for name, value in values.items()}
 
 
 def steps(low: float, high: float, step: float) -> tuple[float, ...]:
@@ -97,7 +104,15 @@ def decades(low: int, high: int, digits: Iterable[float] = (1, 2, 3, 5, 7)) -> t
 class Declared:
     """A frozen group of settings that converts to and from the texts of a link."""
 
-    PRESET_BY: ClassVar[tuple[str, ...]] = ()  # the settings that other defaults depend on
+    PRESET_BY: ClassVar[tuple[str, ...]] = ()  # the settings that choose the data, and its defaults
+    KEPT_PER_DATA: ClassVar[tuple[str, ...]] = ()  # what does not follow a visitor to other data
+
+    def check(self) -> None:
+        """Hold values given in Python to the same rules as those in a link."""
+        vars(self).update(self._parsed(self.texts()))
+        for name, declared in self.declarations().items():
+            if isinstance(declared, Number) and declared.at_most:
+                vars(self)[name] = min(getattr(self, name), getattr(self, declared.at_most))
 
     @classmethod
     @cache
@@ -106,10 +121,23 @@ class Declared:
 
     @classmethod
     def of(cls, **values: Any) -> Self:
-        """Settings from checked values. Defaults may depend on what is given."""
-        return cls().updated({name: as_text(value) for name, value in values.items()})
+        """Settings with these values, and otherwise the defaults of their data set."""
+        return cls().updated(as_texts(values))
+
+    @classmethod
+    def migrated(cls, link: Mapping[str, str]) -> dict[str, str]:
+        """The texts of a link, with what an earlier format left unsaid."""
+        return dict(link)
+
+    def side_effects(self, names: set[str]) -> dict[str, str]:
+        """What else changes when a visitor sets these settings."""
+        return {}
 
     def updated(self, texts: Mapping[str, str]) -> Self:
+        values = self._parsed(texts)
+        return replace(self, **self._defaults_given(values) | values)
+
+    def _parsed(self, texts: Mapping[str, str]) -> dict[str, Any]:
         values, problems = {}, []
         for name, text in texts.items():
             try:
@@ -121,7 +149,7 @@ class Declared:
                 problems.append(f"{name[:40]} {error} (got {shown!r}).")
         if problems:
             raise SettingsError(problems)
-        return replace(self, **self._defaults_given(values) | values)
+        return values
 
     def link(self, *omitted: str) -> str:
         """The query of a link that restores these settings."""

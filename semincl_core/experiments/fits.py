@@ -1,96 +1,97 @@
 """Live fits. Each stage is cached, so a slider redoes only what it changes.
 
-    data and seeds → Bench (networks, labeled sums) → M and V → Objective → λ1, λ2, α → Fit
+    data and seeds → ScoredNetworks → M and V → Objective → λ1, λ2, α → Fit
 
-The stages are the estimators' own functions, in the same order.
+A fit equals the estimator's fit on `settings.load()`, with the network seed as `random_state`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import sha1
 
 import numpy as np
 
+from semincl_core.data import as_columns
 from semincl_core.experiments.caching import kept
-from semincl_core.experiments.demos import GaussiansDemo, Source
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.settings import FitSettings, Source
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.bases import draw_networks, member_outputs
+from semincl_core.numerics.ensemble import PreparedNetworks
 from semincl_core.numerics.objective import Moments, Objective, Penalties
 from semincl_core.numerics.scaling import Scaling
-from semincl_core.numerics.tuning import tune_networks
 
 # Networks are prepared for the next of these sizes, so that most moves of M only slice.
 _CAPACITIES = (25, 50, 100)
-_MOST_GRID_ROWS = GaussiansDemo.grid.shape[0]
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """All that the networks depend on."""
+
     source: Source
     capacity: int
     n_centres: tuple[int, int]
     tune_bases: bool
     seed: int
-    labeled_only: bool
+    n_unlabeled: int | None  # None if centres come from labeled rows, whatever V is
 
     @classmethod
-    def of(cls, settings: FitSettings, labeled_only: bool = False) -> "Recipe":
-        capacity = next(size for size in _CAPACITIES if size >= settings.n_members)
-        bases = (settings.n_centres, settings.tune_bases, settings.network_seed)
-        return cls(settings.source, capacity, *bases, labeled_only)
+    def of(cls, settings: FitSettings, source: Source | None = None) -> "Recipe":
+        return cls(
+            source or settings.source,
+            next(size for size in _CAPACITIES if size >= settings.n_members),
+            settings.n_centres,
+            settings.tune_bases,
+            settings.network_seed,
+            settings.n_unlabeled if settings.centres == "all" else None,
+        )
+
+    def with_unlabeled(self, n_unlabeled: int) -> "Recipe":
+        return self if self.n_unlabeled is None else replace(self, n_unlabeled=n_unlabeled)
 
 
-class Bench:
-    """Networks on one data set. Centres come from the whole pool, so V changes only B."""
+class ScoredNetworks(PreparedNetworks):
+    """The networks of a recipe, with the data that they are scored on."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.source, self.labeled_only = recipe.source, recipe.labeled_only
-        self.data = data = recipe.source.load(0)
-        self.target_scaling = Scaling.of(_columns(data.y))
-        self.y = self.target_scaling.apply(_columns(data.y))
-        pool = recipe.source.pool()
-        rows = (data.X, data.X[:0]) if recipe.labeled_only else (pool.X, pool.X_unlabeled)
-        drawn = draw_networks(*rows, recipe.capacity, recipe.n_centres, recipe.seed)
-        self.networks = tune_networks(drawn, data.X, self.y) if recipe.tune_bases else drawn
-        self.labeled = Moments.of(self.networks.hidden(data.X), self.y)
-        self._hidden: dict[int, tuple[Floats, Floats]] = {}
+        self.source = recipe.source
+        self.data = data = recipe.source.load(recipe.n_unlabeled or 0)
+        self.target_scaling = Scaling.of(as_columns(data.y))
+        centres = "labeled" if recipe.n_unlabeled is None else "all"
+        drawn = draw_networks(
+            data.X, data.X_unlabeled, recipe.capacity, recipe.n_centres, recipe.seed, centres
+        )
+        y = self.target_scaling.apply(as_columns(data.y))
+        super().__init__(drawn, data.X, y, recipe.tune_bases)
 
     @property
     def nbytes(self) -> int:
-        """Once its charts have been drawn."""
-        W = len(self.networks.widths)
-        return 8 * W * (2 * W + len(self.data.X_test) + _MOST_GRID_ROWS)
+        return 2 * self.labeled.gram.nbytes + self.data.X.nbytes + self.data.X_test.nbytes
 
     def hidden(self, X: Floats) -> Floats:
-        """Hidden outputs, kept for each array: pass only lasting ones, like a grid."""
-        if id(X) not in self._hidden:
-            self._hidden[id(X)] = X, self.networks.hidden(X)
-        return self._hidden[id(X)][1]
+        """Hidden outputs, which are cached by the values in X."""
+        if X is self.data.X_test:
+            return _hidden(self, _Rows(X, "test"))
+        X = np.ascontiguousarray(X, dtype=float)
+        return _hidden(self, _Rows(X, sha1(X.data, usedforsecurity=False).hexdigest()))
 
     def unlabeled_gram(self, n_unlabeled: int) -> Floats:
-        """B. NCL sees no unlabeled rows, not even drawn ones."""
-        rows = self.source.load(n_unlabeled).X_unlabeled
-        return self.networks.mean_gram(rows[:0] if self.labeled_only else rows)
+        return self.networks.mean_gram(self.source.load(n_unlabeled).X_unlabeled)
 
-    def objective(self, n_members: int, B: Floats) -> Objective:
-        return Objective(self.networks.sizes[:n_members], self.labeled, B)
-
-    def predict(self, X: Floats, weights: Floats, n_members: int) -> Floats:
+    def outputs(self, hidden: Floats, weights: Floats, n_members: int) -> Floats:
         """The ensemble's outputs (n, K, C) for a stack of K weights, each (W, C)."""
-        hidden = self.hidden(X)[:, : weights.shape[1]]
-        flat = weights.swapaxes(0, 1).reshape(weights.shape[1], -1) / n_members
-        return self.target_scaling.undo((hidden @ flat).reshape(len(X), len(weights), -1))
+        n_fits, n_units, _ = weights.shape
+        flat = weights.swapaxes(0, 1).reshape(n_units, -1) / n_members
+        outputs = hidden[:, :n_units] @ flat
+        return self.target_scaling.undo(outputs.reshape(len(hidden), n_fits, -1))
 
     def test_errors(self, weights: Floats, n_members: int) -> Floats:
-        """Mean squared error, or the percentage misclassified, for each of a stack of weights."""
-        outputs = self.predict(self.data.X_test, weights, n_members)
-        truth = _columns(self.data.y_test)[:, None]
-        if not self.data.has_classes:
-            return np.mean((outputs - truth) ** 2, axis=(0, 2))
-        return 100 * np.mean(_classes(outputs) != _classes(truth), axis=0)
+        """The error of each of a stack of weights."""
+        hidden = self.hidden(self.data.X_test)
+        return self.data.test_errors(self.outputs(hidden, weights, n_members))
 
     def rough_squared_errors(self, weights: Floats, n_members: int) -> Floats:
-        """The same for one real target, from sums: far quicker, and exact enough for a colour."""
+        """The same for one real target, from sums. It is far quicker, and enough for a colour."""
         w, sums = weights[:, :, 0] / n_members, self.test_moments
         W = w.shape[1]
         squares = np.sum(w * (w @ sums.gram[:W, :W] - 2 * sums.cross[:W, 0]), axis=1) + sums.squares
@@ -98,30 +99,35 @@ class Bench:
 
     @cached_property
     def test_moments(self) -> Moments:
-        targets = self.target_scaling.apply(_columns(self.data.y_test))
+        targets = self.target_scaling.apply(as_columns(self.data.y_test))
         return Moments.of(self.hidden(self.data.X_test), targets)
 
 
 class Fit:
-    def __init__(self, bench: Bench, objective: Objective, penalties: Penalties) -> None:
-        self.bench, self.objective, self.penalties = bench, objective, penalties
-        self.n_members = objective.n_members
-        self.networks = bench.networks.first(self.n_members)
+    def __init__(
+        self, prepared: ScoredNetworks, objective: Objective, penalties: Penalties
+    ) -> None:
+        self.prepared, self.objective, self.penalties = prepared, objective, penalties
+        self.data, self.n_members = prepared.data, objective.n_members
+        self.bench = prepared  # TEMPORARY
+        self.networks = prepared.networks.first(self.n_members)
         self.weights, self.is_minimum = _solve(objective, penalties)
 
     def predict(self, X: Floats) -> Floats:
-        """(n, C)."""
-        return self.bench.predict(X, self.weights[None], self.n_members)[:, 0]
+        """The ensemble's outputs, (n, C)."""
+        return self.prepared.outputs(self.prepared.hidden(X), self.weights[None], self.n_members)[
+            :, 0
+        ]
 
     def members(self, X: Floats, weights: Floats | None = None) -> Floats:
-        """(n, M, C), at the solution or at other weights."""
+        """Each member's outputs, (n, M, C), at the solution or at other weights."""
         weights = self.weights if weights is None else weights
-        outputs = member_outputs(self.bench.hidden(X), weights, self.networks.sizes)
-        return self.bench.target_scaling.undo(outputs)
+        outputs = member_outputs(self.prepared.hidden(X), weights, self.networks.sizes)
+        return self.prepared.target_scaling.undo(outputs)
 
     @cached_property
     def test_error(self) -> float:
-        return float(self.bench.test_errors(self.weights[None], self.n_members)[0])
+        return float(self.prepared.test_errors(self.weights[None], self.n_members)[0])
 
     @property
     def lambda1_limit(self) -> float:
@@ -132,41 +138,46 @@ class Fit:
         return _lambda2_limit(self.objective, self.penalties._replace(lambda2=0.0))
 
 
-def semincl(settings: FitSettings) -> Fit:
-    return fit(Recipe.of(settings), settings.n_members, settings.n_unlabeled, settings.penalties)
+def semincl(settings: FitSettings, source: Source | None = None) -> Fit:
+    """The fit with these settings, on their own rows or on those of another source."""
+    prepared = prepare(Recipe.of(settings, source))
+    objective = _objective(prepared, settings.n_members, settings.n_unlabeled)
+    return Fit(prepared, objective, settings.penalties)
+
+
+def fit(recipe: Recipe, n_members: int, n_unlabeled: int, penalties: Penalties) -> Fit:  # TEMPORARY
+    prepared = prepare(replace(recipe, n_unlabeled=n_unlabeled))
+    return Fit(prepared, _objective(prepared, n_members, n_unlabeled), penalties)
 
 
 def without_lambda2(settings: FitSettings) -> Fit:
-    """The same networks, with λ2 = 0."""
+    """The same networks with λ2 = 0. If centres come from labeled rows, that is NCL."""
     return semincl(replace(settings, lambda2=0.0))
 
 
 def ncl(settings: FitSettings) -> Fit:
     """NCL on labeled rows alone, centres included, with the same λ1, α and M."""
-    recipe = Recipe.of(settings, labeled_only=True)
-    return fit(recipe, settings.n_members, 0, settings.penalties._replace(lambda2=0.0))
+    return semincl(replace(settings, centres="labeled", lambda2=0.0, n_unlabeled=0))
 
 
-def fit(recipe: Recipe, n_members: int, n_unlabeled: int, penalties: Penalties) -> Fit:
-    bench = prepare(recipe)
-    return Fit(bench, _objective(bench, n_members, n_unlabeled), penalties)
+@dataclass(frozen=True)
+class _Rows:
+    X: Floats = field(compare=False)
+    digest: str
 
 
-prepare = kept(48, 400, lambda bench: bench.nbytes)(Bench)
-unlabeled_gram = kept(128, 100, lambda B: B.nbytes)(Bench.unlabeled_gram)
-_solve = kept(256)(Objective.solve)
-_lambda1_limit = kept(256)(stability.lambda1_limit)
-_lambda2_limit = kept(256)(stability.lambda2_limit)
+@kept(96, 300, lambda hidden: hidden.nbytes)
+def _hidden(prepared: ScoredNetworks, rows: _Rows) -> Floats:
+    return prepared.networks.hidden(rows.X)
 
 
 @kept(128, 200, lambda objective: 4 * objective.A.nbytes)
-def _objective(bench: Bench, n_members: int, n_unlabeled: int) -> Objective:
-    return bench.objective(n_members, unlabeled_gram(bench, n_unlabeled))
+def _objective(prepared: ScoredNetworks, n_members: int, n_unlabeled: int) -> Objective:
+    return prepared.objective(unlabeled_gram(prepared, n_unlabeled), n_members)
 
 
-def _columns(y: Floats) -> Floats:
-    return y.reshape(len(y), -1)
-
-
-def _classes(scores: Floats) -> np.ndarray:
-    return scores[..., 0] > 0 if scores.shape[-1] == 1 else scores.argmax(axis=-1)
+prepare = kept(256, 150, lambda prepared: prepared.nbytes)(ScoredNetworks)
+unlabeled_gram = kept(256, 100, lambda B: B.nbytes)(ScoredNetworks.unlabeled_gram)
+_solve = kept(256)(Objective.solve)
+_lambda1_limit = kept(256)(stability.lambda1_limit)
+_lambda2_limit = kept(256)(stability.lambda2_limit)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from semincl_core.experiments.caching import kept
-from semincl_core.experiments.fits import Bench
+from semincl_core.experiments.fits import ScoredNetworks
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.objective import Objective, Penalties
 
@@ -33,11 +33,11 @@ def exact_edge(objective: Objective, alpha: float, lowest: float) -> tuple[Float
 
 @kept(64)
 def errors(
-    bench: Bench, objective: Objective, alpha: float, lambda1s: Values, lambda2s: Values
+    prepared: ScoredNetworks, objective: Objective, alpha: float, lambda1s: Values, lambda2s: Values
 ) -> Floats:
     """(len(lambda2s), len(lambda1s)), saddle points included."""
     paths = (objective.path(Penalties(v, 0.0, alpha), "lambda2", lambda2s) for v in lambda1s)
-    measure = bench.test_errors if bench.data.has_classes else bench.rough_squared_errors
+    measure = prepared.test_errors if prepared.data.has_classes else prepared.rough_squared_errors
     return np.column_stack([measure(path.weights, objective.n_members) for path in paths])
 
 

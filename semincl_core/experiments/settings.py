@@ -3,17 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, Self
 from urllib.parse import parse_qsl
 
-from semincl_core.data.drawing import parse_drawing
-from semincl_core.experiments.demos import POOL_SIZE, GaussiansDemo, SincDemo, Source
+from semincl_core.data import Dataset
+from semincl_core.data.drawing import GAP, parse_drawing, without_tool
+from semincl_core.experiments.caching import kept
+from semincl_core.experiments.demo import CURVE_TOOLS, MAX_UNLABELED, PLANE_TOOLS, Demo, Sample
+from semincl_core.experiments.demos import DEMOS
 from semincl_core.experiments.fields import (
     Choice,
     Declared,
     Flag,
     Number,
+    SettingsError,
     Text,
+    as_texts,
     decades,
     setting,
     steps,
@@ -23,52 +28,35 @@ from semincl_core.numerics.objective import Penalties
 # The paper's bound is 4 at M = 2, and the slider goes past it for every M.
 _LAMBDA1 = (*steps(0.0, 1.2, 0.01), 1.25, 1.3, 1.4, 1.5, 1.75, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5)
 _LAMBDA2 = (*decades(-7, -3, (1, 2, 5))[:-1], *decades(-3, 0, (1, 1.2, 1.5, 2, 2.5, *range(3, 10))))
-_SEEDS = tuple(range(1000))
+SEEDS = tuple(range(1000))
 _CENTRES = tuple(range(1, 13))
-
-# Chosen by the median over seeds; benchmarks/choose_defaults.py has the rule.
-DEFAULTS: dict[str, dict[str, Any]] = {
-    "sinc": {},
-    "gaussians": {
-        "lambda1": 0.7,
-        "lambda2": 0.02,
-        "alpha": 0.01,
-        "n_labeled": 1104,
-        "n_unlabeled": 368,
-        "noise": 0.4,
-        "tune_bases": False,
-    },
-}
+_LAYOUTS = {name: title for demo in DEMOS.values() for name, title in demo.layouts.items()}
+_DRAWING = Text(
+    "Drawing",
+    "The points that you have added or erased.",
+    partial(parse_drawing, tools=CURVE_TOOLS + PLANE_TOOLS + GAP),
+)
 
 
-def _read_pin(text: str) -> "Settings":
-    texts = dict(parse_qsl(text))
-    if "pin" in texts:
-        raise ValueError("may not hold another pin")
-    try:
-        return Settings().updated(texts)
-    except ValueError:
-        raise ValueError("is not a pinned fit") from None
+class Source(Protocol):
+    """Where the rows of a fit come from. Caches use it as a key."""
+
+    def __hash__(self) -> int: ...
+
+    def load(self, n_unlabeled: int) -> Dataset:
+        """The rows to fit and to test on. Only the unlabeled ones depend on `n_unlabeled`."""
 
 
 @dataclass(frozen=True)
 class FitSettings(Declared):
-    """What a fit depends on. `of(dataset="gaussians")` gives that demo's own defaults."""
+    """What a fit depends on, whatever its data. A subclass says where the rows come from."""
 
-    PRESET_BY = ("dataset",)
-
-    dataset: str = setting(
-        "sinc",
-        Choice(
-            "Data", "The paper's two examples.", {"sinc": "Sinc", "gaussians": "Eight Gaussians"}
-        ),
-    )
     lambda1: float = setting(
         0.7,
         Number(
             "λ1 · labeled diversity",
-            "Rewards members for disagreeing on labeled points. At 0 each learns alone; at 1 they "
-            "learn as one network.",
+            "λ1 rewards members for disagreeing on labeled points. At 0 each member learns alone. "
+            "At 1 they learn as one network.",
             _LAMBDA1,
         ),
     )
@@ -76,7 +64,7 @@ class FitSettings(Declared):
         -0.1,
         Number(
             "λ2 · unlabeled diversity",
-            "Rewards members for disagreeing on unlabeled points. A negative value asks them to "
+            "λ2 rewards members for disagreeing on unlabeled points. A negative value asks them to "
             "agree there, which is our extension. The scale is logarithmic on both sides of 0.",
             (-10.0, -5.0, -2.0, *(-v for v in _LAMBDA2[::-1]), 0.0, *_LAMBDA2, 1.2, 1.5, 2.0, 4.5),
         ),
@@ -85,7 +73,7 @@ class FitSettings(Declared):
         25,
         Number(
             "M · members",
-            "The number of networks that are averaged. More members extend the existing ones.",
+            "M is the number of networks that are averaged. Raising it keeps the existing ones.",
             tuple(range(1, 101)),
         ),
     )
@@ -93,69 +81,73 @@ class FitSettings(Declared):
         2000,
         Number(
             "V · unlabeled points",
-            "Inputs without a target. They enter only through the λ2 term.",
-            (0, 1, 2, 5, 10, 20, 30, 40, *range(50, POOL_SIZE + 1, 50)),
+            "V is the number of inputs without a target. With none, SemiNCL is plain NCL.",
+            (0, 1, 2, 5, 10, 20, 30, 40, *range(50, MAX_UNLABELED + 1, 50)),
         ),
     )
     alpha: float = setting(
         1e-6,
         Number(
-            "α · ridge",
-            "Penalizes large weights. A larger α allows a larger λ2.",
+            "α · ridge penalty",
+            "α penalizes large weights. A larger α allows a larger λ2.",
             decades(-10, 0),
-        ),
-    )
-    noise: float = setting(
-        0.2,
-        Number(
-            "Noise",
-            "The standard deviation of the targets (sinc) or of each Gaussian.",
-            steps(0.0, 1.0, 0.01),
         ),
     )
     n_labeled: int = setting(
         400,
         Number(
             "N · labeled points",
-            "Inputs with a target.",
+            "N is the number of inputs with a target.",
             (*range(2, 20, 2), *range(20, 200, 10), *range(200, 2001, 25)),
         ),
     )
+    centres: str = setting(
+        "all",
+        Choice(
+            "Centres come from",
+            "Each basis function is centred on a training point. The paper does not say whether "
+            "unlabeled points count.",
+            {"labeled": "Labeled points", "all": "Labeled and unlabeled points"},
+        ),
+    )
     min_centres: int = setting(
-        4, Number("Fewest centres", "The fewest basis functions that a member has.", _CENTRES)
+        4, Number("Fewest centres", "Each member has at least this many basis functions.", _CENTRES)
     )
     max_centres: int = setting(
-        10, Number("Most centres", "The most basis functions that a member has.", _CENTRES)
+        10, Number("Most centres", "Each member has at most this many basis functions.", _CENTRES)
     )
     tune_bases: bool = setting(
-        True, Flag("Tune bases", "Move each member's centres and widths by gradient descent.")
-    )
-    data_seed: int = setting(0, Number("Data seed", "Draws other points.", _SEEDS))
-    network_seed: int = setting(0, Number("Network seed", "Draws other centres.", _SEEDS))
-    layout: str = setting(
-        "rows",
-        Choice(
-            "Layout",
-            "Where the Gaussians lie. The paper gives no means, so these are ours.",
-            {
-                "rows": "Rows: unlabeled ends",
-                "hooks": "Hooks: the ends turn inward",
-                "crossed": "Crossed: unlabeled data cannot help",
-            },
+        True,
+        Flag(
+            "Tune centres and widths",
+            "Each member first moves its basis functions by gradient descent, as in the paper.",
         ),
     )
-    sinc_drawing: str = setting(
-        "",
-        Text("Drawing", "Strokes on the sinc plot.", partial(parse_drawing, tools=SincDemo.tools)),
-    )
-    gaussians_drawing: str = setting(
-        "",
-        Text(
-            "Drawing",
-            "Strokes on the Gaussians.",
-            partial(parse_drawing, tools=GaussiansDemo.tools),
+    # TEMPORARY place
+    noise: float = setting(
+        0.2,
+        Number(
+            "Noise",
+            "This is the standard deviation of the noise. It is added to a curve's targets, or to "
+            "the positions of points in the plane.",
+            steps(0.0, 1.0, 0.01),
         ),
     )
+    data_seed: int = setting(0, Number("Data seed", "Another seed gives other points.", SEEDS))
+    network_seed: int = setting(
+        0, Number("Network seed", "Another seed gives other centres.", SEEDS)
+    )
+
+    def __post_init__(self) -> None:  # TEMPORARY place
+        self.check()
+
+    @property
+    def source(self) -> Source:
+        raise NotImplementedError
+
+    def load(self) -> Dataset:
+        """The rows that a page shows. A fit uses these and no others."""
+        return self.source.load(self.n_unlabeled)
 
     @property
     def penalties(self) -> Penalties:
@@ -166,30 +158,137 @@ class FitSettings(Declared):
         return min(self.min_centres, self.max_centres), max(self.min_centres, self.max_centres)
 
     @property
-    def source(self) -> Source:
-        return self.demo
+    def pinned(self) -> "FitSettings | None":
+        """A fit to compare this one with."""
+        return None
 
-    @property
-    def demo(self) -> SincDemo | GaussiansDemo:
-        shared = (self.n_labeled, self.noise, self.data_seed)
-        if self.dataset == "sinc":
-            return SincDemo(*shared, self.sinc_drawing)
-        return GaussiansDemo(*shared, self.gaussians_drawing, self.layout)
-
-    def as_pin(self) -> str:
-        return self.link(*self.declarations().keys() - FitSettings.declarations().keys())
-
-    def _defaults_given(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        return (
-            DEFAULTS[values["dataset"]]
-            if values.get("dataset", self.dataset) != self.dataset
-            else {}
-        )
+    def data_caption(self) -> str:
+        """What a saved figure says about the data, besides its size and seed."""
+        return ""
 
 
 @dataclass(frozen=True)
-class Settings(FitSettings):
-    """A fit, and how it is shown."""
+class DemoSettings(FitSettings):
+    """A fit to generated data. `of(dataset="gaussians")` gives that set's own defaults."""
+
+    PRESET_BY = ("dataset",)
+    KEPT_PER_DATA = (
+        *("n_labeled", "n_unlabeled", "noise", "layout", "drawing", "pin", "alpha"),
+        *("centres", "min_centres", "max_centres", "tune_bases"),
+    )
+
+    dataset: str = setting(
+        "sinc",
+        Choice(
+            "Data",
+            "The first two data sets are the paper's examples.",
+            {name: demo.title for name, demo in DEMOS.items()},
+        ),
+    )
+    layout: str = setting(
+        "rows",
+        Choice("Layout", "The paper does not say where its clusters lie, so we chose.", _LAYOUTS),
+    )
+    drawing: str = setting("", _DRAWING)
+    sinc_drawing: str = setting("", _DRAWING)
+    gaussians_drawing: str = setting("", _DRAWING)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        try:
+            parse_drawing(getattr(self, self.demo.drawing_setting), self.demo.tools)
+        except ValueError:
+            problem = f"{self.demo.drawing_setting} is not a drawing on {self.dataset}."
+            raise SettingsError([problem]) from None
+
+    @property
+    def demo(self) -> Demo:
+        return DEMOS[self.dataset]
+
+    @property
+    def source(self) -> Sample:
+        demo = self.demo
+        drawing = getattr(self, demo.drawing_setting)
+        return Sample(demo, self.n_labeled, self.noise, self.data_seed, self.layout, drawing)
+
+    def data_caption(self) -> str:
+        demo, tools = self.demo, {stroke.tool for stroke in self.source.strokes}
+        parts = {
+            demo.title: True,
+            f"layout “{self.layout}”": demo.layouts,
+            "gap moved": GAP in tools,
+            "points drawn or erased": tools - {GAP},
+            f"noise {self.noise:g}": "noise" not in demo.unused,
+        }
+        return ", ".join(part for part, applies in parts.items() if applies)
+
+    def as_pin(self) -> str:
+        return self.link(*self.declarations().keys() - DemoSettings.declarations().keys())
+
+    def side_effects(self, names: set[str]) -> dict[str, str]:
+        # A gap that stayed where it was moved would hide the layout that is asked for.
+        if "layout" in names and self.source.moved_gap is not None:
+            return {self.demo.drawing_setting: without_tool(self.source.drawing, GAP)}
+        return {}
+
+    @classmethod
+    def migrated(cls, link: Mapping[str, str]) -> dict[str, str]:
+        """A complete link of format 1 has no `centres`, and drew them from all points."""
+        is_complete = FitSettings.declarations().keys() - {"centres"} <= link.keys()
+        return {"centres": "all"} | dict(link) if is_complete else dict(link)
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        return cls(**_defaults_of(cls.dataset)).updated(as_texts(values))
+
+    def _defaults_given(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        dataset = values.get("dataset", self.dataset)
+        return {} if dataset == self.dataset else _defaults_of(dataset)
+
+
+def _defaults_of(dataset: str) -> dict[str, Any]:
+    # A value that only some data sets choose must not pass from one to the next.
+    names = {"drawing", *(name for demo in DEMOS.values() for name in demo.defaults)}
+    return {name: getattr(DemoSettings, name) for name in names} | dict(DEMOS[dataset].defaults)
+
+
+@dataclass(frozen=True)
+class MapSettings(FitSettings):
+    """A fit, and how its (λ1, λ2) map is shown."""
+
+    map_value: str = setting(
+        "error",
+        Choice(
+            "Colours show",
+            "The objective has a minimum where the smallest eigenvalue of its Hessian is positive.",
+            {"error": "Test error", "eigenvalue": "Smallest eigenvalue"},
+        ),
+    )
+    map_scale: str = setting(
+        "log",
+        Choice(
+            "λ2 axis",
+            "A linear axis shows how thin the stable region is. A logarithmic one shows its shape.",
+            {"log": "Logarithmic", "linear": "Linear"},
+        ),
+    )
+
+
+@kept(32)
+def _read_pin(text: str) -> "Settings | None":
+    if not (texts := dict(parse_qsl(text))):
+        return None
+    if "pin" in texts:
+        raise ValueError("may not hold another pin")
+    try:
+        return Settings.of(**Settings.migrated(texts))
+    except (TypeError, ValueError):
+        raise ValueError("is not a pinned fit") from None
+
+
+@dataclass(frozen=True)
+class Settings(DemoSettings, MapSettings):
+    """A fit to generated data, and how it is shown."""
 
     show_members: bool = setting(
         False, Flag("Members' boundaries", "Draw each member's own decision boundary.")
@@ -198,27 +297,12 @@ class Settings(FitSettings):
         0,
         Number(
             "Inspect member",
-            "Shows one member and its basis functions. 0 shows none.",
+            "The plot marks this member and its basis functions. At 0 it marks none.",
             tuple(range(101)),
+            at_most="n_members",
         ),
     )
-    pin: str = setting("", Text("Pinned fit", "A fit to compare with.", _read_pin))
-    map_value: str = setting(
-        "error",
-        Choice(
-            "Map of",
-            "What the colours show.",
-            {"error": "Test error", "eigenvalue": "Least eigenvalue"},
-        ),
-    )
-    map_scale: str = setting(
-        "log",
-        Choice(
-            "λ2 axis",
-            "A linear axis shows how thin the exact region is; a logarithmic one shows its shape.",
-            {"log": "Logarithmic", "linear": "Linear"},
-        ),
-    )
+    pin: str = setting("", Text("Pinned fit", "This fit stays on the plot.", _read_pin))
     descent_step: int = setting(
         5,
         Number(
@@ -231,4 +315,4 @@ class Settings(FitSettings):
     @property
     def pinned(self) -> "Settings | None":
         pinned = _read_pin(self.pin)
-        return pinned if self.pin and pinned.dataset == self.dataset else None
+        return pinned if pinned and pinned.dataset == self.dataset else None

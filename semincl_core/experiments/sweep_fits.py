@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from semincl_core.experiments import fits
-from semincl_core.experiments.fits import Bench, Recipe
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.fits import Recipe, ScoredNetworks
+from semincl_core.experiments.settings import SEEDS, FitSettings
 from semincl_core.experiments.sweep_settings import PARAMETERS, Variation
 from semincl_core.numerics import Floats
 from semincl_core.numerics.objective import Objective, Penalties
@@ -24,30 +24,34 @@ class Strip(NamedTuple):
     """Fits that differ only in λ1 or λ2, and so share one objective."""
 
     cells: tuple[Any, ...]  # where they stand in the grid of values
-    bench: Bench
+    prepared: ScoredNetworks
     objective: Objective
     penalties: list[Penalties]
     path: Path
     shape: list[int]  # of one number for each of these fits, to broadcast over `cells`
 
+    @property
+    def bench(self) -> ScoredNetworks:  # TEMPORARY
+        return self.prepared
+
     def store(self, grid: Floats, values: ArrayLike) -> None:
         grid[self.cells] = np.reshape(values, self.shape)
 
     def test_errors(self) -> Floats:
-        return self.bench.test_errors(self.path.weights, self.objective.n_members)
+        return self.prepared.test_errors(self.path.weights, self.objective.n_members)
 
 
 def strips(
     settings: FitSettings, variations: Sequence[Variation], seed: int, labeled_only: bool = False
 ) -> Iterator[Strip]:
     """Every fit of one seed. With `labeled_only` they are NCL's, once for all λ2 and V."""
-    settings = replace(
-        settings, data_seed=settings.data_seed + seed, network_seed=settings.network_seed + seed
-    )
+    seeds = ("data_seed", "network_seed")
+    moved: dict[str, Any] = {name: (getattr(settings, name) + seed) % len(SEEDS) for name in seeds}
+    settings = replace(settings, **moved)
     varied = dict(variations)
     largest = max(varied.get("n_members", [settings.n_members]))
     if labeled_only:
-        settings = replace(settings, lambda2=0.0, n_unlabeled=0)
+        settings = replace(settings, centres="labeled", lambda2=0.0, n_unlabeled=0)
         varied = {name: v for name, v in varied.items() if name not in ("lambda2", "n_unlabeled")}
     along = "lambda2" if "lambda2" in varied else "lambda1"
     values = varied.pop(along, [getattr(settings, along)])
@@ -55,14 +59,14 @@ def strips(
     shape = [-1 if name == along else 1 for name, _ in variations]
 
     # Other seeds are prepared privately, or they would push the pages' fits out of the cache.
-    prepare = lru_cache(1)(Bench if seed else fits.prepare)
-    gram = lru_cache(1)(Bench.unlabeled_gram)
-    objective_of = lru_cache(1)(lambda bench, V, M: bench.objective(M, gram(bench, V)))
+    prepare = lru_cache(1)(ScoredNetworks if seed else fits.prepare)
+    gram = lru_cache(1)(ScoredNetworks.unlabeled_gram)
+    objective_of = lru_cache(1)(lambda prepared, V, M: prepared.objective(gram(prepared, V), M))
     for places in product(*(range(len(varied[name])) for name in outer)):
         at = dict(zip(outer, places, strict=True))
         here = replace(settings, **{name: varied[name][i] for name, i in at.items()})
-        bench = prepare(Recipe.of(replace(here, n_members=largest), labeled_only))
-        objective = objective_of(bench, here.n_unlabeled, here.n_members)
+        prepared = prepare(Recipe.of(replace(here, n_members=largest)))
+        objective = objective_of(prepared, here.n_unlabeled, here.n_members)
         penalties = [here.penalties._replace(**{along: value}) for value in values]
         if len(values) >= _WORTH_A_PATH:
             path = objective.path(here.penalties, along, values)
@@ -71,4 +75,4 @@ def strips(
         cells = tuple(
             slice(at[name], at[name] + 1) if name in at else slice(None) for name, _ in variations
         )
-        yield Strip(cells, bench, objective, penalties, path, shape)
+        yield Strip(cells, prepared, objective, penalties, path, shape)

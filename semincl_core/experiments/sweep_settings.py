@@ -1,12 +1,13 @@
 """What a sweep varies, and over how many seeds."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from semincl_core.experiments.caching import kept
 from semincl_core.experiments.fields import Choice, Flag, Number, SettingsError, Text, setting
-from semincl_core.experiments.settings import FitSettings, Settings
+from semincl_core.experiments.settings import DemoSettings, FitSettings, Settings
 
 MAX_VALUES = 51
 # Costliest to change first: a sweep keeps this order, so the later ones reuse the earlier's work.
@@ -30,7 +31,10 @@ _USUAL = {
         for size in (0, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.02, 0.05, 0.1, 0.3, 1)
     ),
 }
-_VALUES_HELP = "A list, as in 0, 0.1, 0.5, or from:to:count, as in 0:1:11. Empty means the usual."
+_VALUES_HELP = (
+    "Type a list such as 0, 0.1, 0.5, or from:to:count such as 0:1:11. "
+    "Leave it empty for a standard range."
+)
 
 
 class Variation(NamedTuple):
@@ -57,21 +61,23 @@ def parse_values(text: str) -> list[float]:
 
 
 @dataclass(frozen=True)
-class SweepSettings(Settings):
-    """Seed k of a sweep adds k to both the data seed and the network seed."""
+class SweepPlan(FitSettings):
+    """Seed k of a sweep adds k to both the data seed and the network seed. After 999 comes 0."""
 
-    vary: str = setting("lambda2", Choice("Vary", "The horizontal axis.", PARAMETERS))
+    vary: str = setting("lambda2", Choice("Vary", "This is the horizontal axis.", PARAMETERS))
     values: str = setting("", Text("Its values", _VALUES_HELP, parse_values))
     vary2: str = setting(
-        "none", Choice("And", "A second parameter makes a map.", {"none": "nothing"} | PARAMETERS)
+        "none",
+        Choice("Also vary", "A second parameter makes a map.", {"none": "nothing"} | PARAMETERS),
     )
     values2: str = setting("", Text("Its values", _VALUES_HELP, parse_values))
     n_seeds: int = setting(
-        20, Number("Seeds", "Each draws new data and new networks.", tuple(range(2, 101)))
+        20, Number("Seeds", "Each seed gives new data and new networks.", tuple(range(2, 101)))
     )
     stopped: bool = setting(False, Flag("Stopped", "Keep what is done, and compute no more."))
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.variations()
 
     def variations(self) -> tuple[Variation, ...]:
@@ -80,15 +86,19 @@ class SweepSettings(Settings):
             return (first,)
         return first, _variation(self.vary2, self.values2)
 
-    def without_extras(self, *variations: Variation) -> "SweepSettings":
+    def without_extras(self, *variations: Variation) -> Self:
         """The same for all settings that give the same results, to key a cache on."""
-        fit = FitSettings.declarations()
-        reset = {
-            name: getattr(SweepSettings, name) for name in self.declarations() if name not in fit
-        }
+        extras = self.declarations().keys() - DemoSettings.declarations().keys()
+        reset = {name: getattr(type(self), name) for name in extras}
         return replace(self, **reset | {name: values[-1] for name, values in variations})
 
 
+@dataclass(frozen=True)
+class SweepSettings(SweepPlan, Settings):
+    """A sweep on generated data."""
+
+
+@kept(64)
 def _variation(name: str, text: str) -> Variation:
     declared = FitSettings.declarations()[name]
     assert isinstance(declared, Number)

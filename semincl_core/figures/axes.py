@@ -4,11 +4,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from semincl_core.data import Dataset
+from semincl_core.experiments.demo import Demo
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
 from semincl_core.figures.chart import Axis, band
 
-LAMBDA1 = Axis("λ1", (0.0, 1.3))
+WIDEST = 4.5
+
+
+def lambda1_axis(reach: float) -> Axis:
+    """It widens in one step, if it would not reach this value."""
+    return Axis("λ1", (0.0, 1.3 if reach <= 1.3 else WIDEST))
+
+
+def input_axes(demo: Demo) -> tuple[Axis, Axis]:
+    x, y = ("x1", "x2") if demo.has_classes else ("x", "y")
+    return Axis(x, demo.x_range), Axis(y, demo.y_range)
 
 
 def ridge_decade(settings: FitSettings) -> float:
@@ -17,7 +28,9 @@ def ridge_decade(settings: FitSettings) -> float:
 
 
 def lambda2_axis(settings: FitSettings) -> Axis:
-    return Axis("λ2", (-2.0, 2.0), linear_within=ridge_decade(settings))
+    """It widens in one step, if it would not reach the current λ2."""
+    ends = (-2.0, 2.0) if abs(settings.lambda2) <= 2 else (-10.0, WIDEST)
+    return Axis("λ2", ends, linear_within=ridge_decade(settings))
 
 
 def squared_error_axis(data: Dataset) -> Axis:
@@ -28,7 +41,7 @@ def squared_error_axis(data: Dataset) -> Axis:
 def error_axis(data: Dataset) -> Axis:
     size = variance_decade(data)
     ends = (2.0, 50.0) if data.has_classes else (size / 25, size * 5)
-    return Axis(style.error_name(data.has_classes), ends, log=True)
+    return Axis(data.error_name, ends, log=True)
 
 
 def error_axis_showing(data: Dataset, errors: ArrayLike) -> Axis:

@@ -11,26 +11,28 @@ from semincl_core.figures.chart import Chart
 from semincl_core.figures.style import number
 
 S = TypeVar("S", bound=FitSettings)
-_SYMBOLS = {
-    "lambda1": "λ1",
-    "lambda2": "λ2",
-    "alpha": "α",
-    "n_members": "M",
-    "n_labeled": "N",
-    "n_unlabeled": "V",
-}
+_CENTRES = {"labeled": "labeled points", "all": "all points"}
 
 
 def describe(settings: FitSettings, varied: Collection[str] = ()) -> str:
-    """The settings that are held fixed and, if all are, what kind of point the fit is."""
-    held = [name for name in _SYMBOLS if name not in varied]
-    text = ", ".join(f"{_SYMBOLS[name]} = {number(getattr(settings, name), 4)}" for name in held)
-    if settings.source == settings.demo:
-        data = "Sinc" if settings.dataset == "sinc" else f"Eight Gaussians ({settings.layout})"
-        text = f"{data}, {text}"
-    if varied:
-        return text
-    return f"{text}: {'a minimum' if fits.semincl(settings).is_minimum else 'a saddle point'}"
+    """Every setting that is held fixed and, if all are, what kind of point the fit is."""
+    data = settings.load()
+    numbers = {
+        "lambda1": f"λ1 = {number(settings.lambda1, 4)}",
+        "lambda2": f"λ2 = {number(settings.lambda2, 4)}",
+        "alpha": f"α = {number(settings.alpha, 4)}",
+        "n_members": f"M = {settings.n_members}",
+        "n_labeled": f"N = {len(data.X)}",
+        "n_unlabeled": f"V = {len(data.X_unlabeled)}",
+    }
+    fit = ", ".join(text for name, text in numbers.items() if name not in varied)
+    if not varied:
+        fit += ": a minimum" if fits.semincl(settings).is_minimum else ": a saddle point"
+    centres = "{} to {} {} centres from {}".format(
+        *settings.n_centres, "tuned" if settings.tune_bases else "fixed", _CENTRES[settings.centres]
+    )
+    seeds = f"data seed {settings.data_seed}, network seed {settings.network_seed}"
+    return f"{'; '.join(filter(None, [settings.data_caption(), centres, seeds]))}<br>{fit}"
 
 
 def captioned(*varied: str) -> Callable[[Callable[[S], Chart]], Callable[[S], Chart]]:

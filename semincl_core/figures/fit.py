@@ -1,148 +1,129 @@
-"""The main plot of each demo: data, members, the ensemble and the two baselines."""
+"""The main plot of each demo: the data, the members, the ensemble and its baselines."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from semincl_core.data import Dataset
-from semincl_core.data.gaussians import bayes_score
-from semincl_core.data.sinc import DOMAIN, GAP_WIDTH, sinc
 from semincl_core.experiments import fits
+from semincl_core.experiments.caching import kept
 from semincl_core.experiments.curves import descent_weights
-from semincl_core.experiments.demos import GaussiansDemo, SincDemo
+from semincl_core.experiments.demo import Demo, Sample
 from semincl_core.experiments.fits import Fit
-from semincl_core.experiments.settings import Settings
+from semincl_core.experiments.settings import DemoSettings, Settings
 from semincl_core.figures import style
+from semincl_core.figures.axes import input_axes
 from semincl_core.figures.captions import describe
-from semincl_core.figures.chart import STRIP, Axis, Chart, Trace, band, dots, line, lines
+from semincl_core.figures.chart import STRIP, Chart, Trace, band, dots, lines
 from semincl_core.figures.scatter import boundary, class_dots, cloud, positive_region
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_slices
 
-SINC_X, SINC_Y = Axis("x", DOMAIN), Axis("y", (-1.0, 1.5))
-PLANE_X, PLANE_Y = (
-    Axis(name, (axis[0], axis[-1]))
-    for name, axis in zip(("x1", "x2"), GaussiansDemo.axes, strict=True)
-)
-_FLOOR = -0.97
-
 
 def fit_chart(settings: Settings) -> Chart:
-    """SemiNCL beside λ2 = 0 on the same networks, and beside NCL on labeled data alone."""
-    fit, grid = fits.semincl(settings), settings.demo.grid
-    ensemble = fit.predict(grid)
-    traces = _data(settings, ensemble)
-    if settings.dataset == "sinc" or settings.show_members:
-        members = fit.members(grid)[:, :, 0]
-        traces.append(_curves(settings, "members", members, style.MEMBERS, hoverinfo="skip"))
+    """SemiNCL beside NCL, and beside λ2 = 0 on the same networks if that is another fit."""
+    fit, demo = fits.semincl(settings), settings.demo
+    ensemble = fit.predict(demo.grid)
+    traces = data_traces(settings, ensemble)
+    if settings.show_members or not demo.has_classes:
+        members = fit.members(demo.grid)[:, :, 0]
+        traces.append(curves(demo, "members", members, style.MEMBERS, hoverinfo="skip"))
     if pinned := settings.pinned:
-        traces.append(_curves(settings, "pinned", fits.semincl(pinned).predict(grid), style.PINNED))
-    traces += [
-        _truth(settings.demo),
-        _curves(settings, "NCL", fits.ncl(settings).predict(grid), style.NCL),
-        _curves(
-            settings, "λ2 = 0", fits.without_lambda2(settings).predict(grid), style.WITHOUT_LAMBDA2
-        ),
-        _curves(settings, "SemiNCL", ensemble, style.SEMINCL),
-    ]
+        traces.append(curves(demo, "pinned", fits.semincl(pinned).predict(demo.grid), style.PINNED))
+    traces += truth(settings.source)
+    traces.append(curves(demo, "NCL", fits.ncl(settings).predict(demo.grid), style.NCL))
+    if settings.centres == "all":
+        without = fits.without_lambda2(settings).predict(demo.grid)
+        traces.append(curves(demo, "λ2 = 0", without, style.WITHOUT_LAMBDA2))
+    traces.append(curves(demo, "SemiNCL", ensemble, style.SEMINCL))
     if settings.member:
-        index = min(settings.member, fit.n_members) - 1
-        traces.append(_bases(settings, fit, index))
-        traces.append(
-            _curves(settings, "this member", fit.members(grid)[:, index], style.ONE_MEMBER)
-        )
-    title = "The fit" if settings.dataset == "sinc" else "Decision boundaries"
-    return _on_data_axes(settings, title, traces)
+        member = fit.members(demo.grid)[:, settings.member - 1]
+        traces.append(_bases(demo, fit, settings.member - 1))
+        traces.append(curves(demo, "this member", member, style.ONE_MEMBER))
+    return on_data_axes(settings, "Decision boundaries" if demo.has_classes else "The fit", traces)
 
 
 def ensemble_chart(settings: Settings) -> Chart:
-    """Members and their mean, with nothing to compare them with but the truth."""
-    members = fits.semincl(settings).members(settings.demo.grid)[:, :, 0]
-    ensemble = members.mean(axis=1)
+    """Members and their mean, beside the truth."""
+    demo = settings.demo
+    members = fits.semincl(settings).members(demo.grid)[:, :, 0]
+    ensemble = members.mean(axis=1)[:, None]
     traces = [
-        *_data(settings, ensemble),
-        _curves(settings, "members", members, style.MEMBERS | {"width": 1.6}, hoverinfo="skip"),
-        _truth(settings.demo),
-        _curves(settings, "ensemble", ensemble[:, None], style.SEMINCL),
+        *data_traces(settings, ensemble),
+        curves(demo, "members", members, style.MEMBERS | {"width": 1.6}, hoverinfo="skip"),
+        *truth(settings.source),
+        curves(demo, "ensemble", ensemble, style.SEMINCL),
     ]
-    return _on_data_axes(settings, "Members and their mean", traces)
+    return on_data_axes(settings, "The members and their mean", traces)
 
 
 def descent_chart(settings: Settings) -> Chart:
     """Block coordinate descent after some member updates, beside the closed form."""
-    fit, grid, step = fits.semincl(settings), settings.demo.grid, settings.descent_step
-    members = fit.members(grid, descent_weights(settings, step))[:, :, 0]
+    fit, demo, step = fits.semincl(settings), settings.demo, settings.descent_step
+    members = fit.members(demo.grid, descent_weights(settings, step))[:, :, 0]
     latest = members[:, [(step - 1) % fit.n_members] if step else []]
+    ensemble = members.mean(axis=1)[:, None]
     traces = [
-        *_data(settings, members.mean(axis=1)),
-        _curves(settings, "members", members, style.MEMBERS, hoverinfo="skip"),
-        _curves(settings, "closed form", fit.predict(grid), style.SEMINCL),
-        _curves(settings, "just updated", latest, style.ONE_MEMBER),
-        _curves(settings, "ensemble so far", members.mean(axis=1)[:, None], style.BLOCK_DESCENT),
+        *data_traces(settings, ensemble),
+        curves(demo, "members", members, style.MEMBERS, hoverinfo="skip"),
+        curves(demo, "closed form", fit.predict(demo.grid), style.SEMINCL),
+        curves(demo, "just updated", latest, style.ONE_MEMBER),
+        curves(demo, "ensemble so far", ensemble, style.BLOCK_DESCENT),
     ]
-    return _on_data_axes(settings, "Block descent, step by step", traces)
+    return on_data_axes(settings, "Block descent, step by step", traces)
 
 
-def gap_shape(demo: SincDemo) -> dict[str, object]:
-    return band(demo.gap_start, demo.gap_start + GAP_WIDTH, "no labels", "rgba(128,132,145,0.1)")
+def gap_layout(sample: Sample) -> dict[str, object]:
+    """The part of a layout that shades a curve's gap, if it has one."""
+    if sample.demo.gap is None:
+        return {}
+    return {"shapes": [band(*sample.demo.gap(sample), "no labels", style.GAP_SHADE)]}
 
 
-def _on_data_axes(settings: Settings, title: str, traces: Sequence[Trace]) -> Chart:
+def on_data_axes(settings: DemoSettings, title: str, traces: Sequence[Trace]) -> Chart:
     # The legend starts with what is drawn last and matters most.
     ranked = [trace | {"legendrank": len(traces) - i} for i, trace in enumerate(traces)]
-    caption = describe(settings)
-    if isinstance(demo := settings.demo, SincDemo):
-        return Chart(title, SINC_X, SINC_Y, ranked, {"shapes": [gap_shape(demo)]}, caption)
-    return Chart(title, PLANE_X, PLANE_Y, ranked, caption=caption)
+    x, y = input_axes(settings.demo)
+    return Chart(title, x, y, ranked, gap_layout(settings.source), describe(settings))
 
 
-def _curves(
-    settings: Settings, name: str, outputs: Floats, look: style.Line, **options: object
-) -> Trace:
-    """Each column of outputs on the grid: its graph for sinc, its zero line for the Gaussians."""
-    if settings.dataset == "sinc":
-        x = SincDemo.grid[:, 0]
-        return lines(name, [np.column_stack([x, y]) for y in outputs.T], look, **options)
-    return boundary(name, GaussiansDemo.axes, outputs, look, **options)
+def curves(demo: Demo, name: str, outputs: Floats, look: style.Line, **options: object) -> Trace:
+    """Each column of outputs on the demo's grid, as a graph or as a decision boundary."""
+    if demo.has_classes:
+        return boundary(name, demo.axes, outputs, look, **options)
+    return lines(name, [np.column_stack([demo.grid, y]) for y in outputs.T], look, **options)
 
 
-@lru_cache(maxsize=8)
-def _truth(demo: SincDemo | GaussiansDemo) -> Trace:
-    if isinstance(demo, SincDemo):
-        return line("truth", demo.grid, sinc(demo.grid), style.TRUTH)
-    score = bayes_score(demo.grid, demo.layout, demo.noise)
-    return boundary("Bayes", demo.axes, score[:, None], style.TRUTH)
+@kept(16)
+def truth(sample: Sample) -> list[Trace]:
+    demo = sample.demo
+    if demo.truth is None:
+        return []
+    name = "best possible" if demo.has_classes else "truth"
+    return [curves(demo, name, demo.truth(sample, demo.grid)[:, None], style.TRUTH)]
 
 
-def _data(settings: Settings, ensemble: Floats) -> list[Trace]:
-    data = settings.source.load(settings.n_unlabeled)
-    if settings.dataset == "sinc":
-        return _sinc_data(data)
-    return [
-        positive_region(GaussiansDemo.axes, ensemble),
-        cloud(data.X_unlabeled),
-        *class_dots(data.X, data.y, size=4),
-    ]
-
-
-def _sinc_data(data: Dataset) -> list[Trace]:
+def data_traces(settings: DemoSettings, ensemble: Floats) -> list[Trace]:
+    data, demo = settings.load(), settings.demo
+    if demo.has_classes:
+        region = positive_region(demo.axes, ensemble)
+        return [region, cloud(data.X_unlabeled), *class_dots(data.X, data.y, size=4)]
     golden_ratio = 0.5 + 5**0.5 / 2
-    jitter = _FLOOR + 0.2 * (np.arange(len(data.X_unlabeled)) * golden_ratio % 1)
+    jitter = demo.y_range[0] + 0.2 * (np.arange(len(data.X_unlabeled)) * golden_ratio % 1)
     return [
         dots("unlabeled", data.X_unlabeled, jitter, style.UNLABELED | {"size": 3}, meta=STRIP),
         dots("labeled", data.X, data.y, {"color": style.CLASS_COLOURS[0], "size": 4.5}),
     ]
 
 
-def _bases(settings: Settings, fit: Fit, index: int) -> Trace:
-    """A member's basis functions: as bumps on the floor for sinc, else as rings at one width."""
+def _bases(demo: Demo, fit: Fit, index: int) -> Trace:
+    """A member's basis functions, as bumps at the foot of a curve's plot or as rings."""
     networks, look = fit.networks, style.ONE_MEMBER | {"width": 1}
-    units = member_slices(networks.sizes)[index]
-    if settings.dataset == "sinc":
-        bumps = _FLOOR + 0.45 * fit.bench.hidden(SincDemo.grid)[:, units]
-        return _curves(settings, "its bases", bumps, look, hoverinfo="skip")
+    units, name = member_slices(networks.sizes)[index], "its basis functions"
+    if not demo.has_classes:
+        low, high = demo.y_range
+        bumps = low + (high - low) * (0.01 + 0.18 * fit.prepared.hidden(demo.grid)[:, units])
+        return curves(demo, name, bumps, look, hoverinfo="skip")
     angles = np.linspace(0, 2 * np.pi, 49)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     rings = networks.centres[units, None] + networks.widths[units, None, None] * circle
-    return lines("its bases", networks.scaling.undo(rings), look, hoverinfo="skip")
+    return lines(name, networks.scaling.undo(rings), look, hoverinfo="skip")

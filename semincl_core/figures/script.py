@@ -5,12 +5,11 @@ from dataclasses import fields
 from functools import singledispatch
 from typing import Any
 
-from semincl_core.experiments.demos import POOL_SIZE, SincDemo
 from semincl_core.experiments.elm_fits import ssl_elm
 from semincl_core.experiments.elm_scene import Marked
 from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.experiments.fields import Declared
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.settings import DemoSettings
 from semincl_core.experiments.sweep_settings import SweepSettings
 from semincl_core.figures.chart import Chart
 
@@ -20,9 +19,8 @@ _PRINT_ERROR = 'print("test error (%):", 100 * (1 - model.score(data.X_test, dat
 
 def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
     kind = type(settings)
-    defaults = kind()
-    names = [f.name for f in fields(kind) if getattr(settings, f.name) != getattr(defaults, f.name)]
-    changed = {name: getattr(settings, name) for name in names}
+    # Every value is written out, so that the script does not depend on the defaults.
+    values = {f.name: value for f in fields(kind) if (value := getattr(settings, f.name)) != ""}
     imports, fit = fit_code(settings)
     imports += [
         f"from {kind.__module__} import {kind.__name__}",
@@ -32,7 +30,7 @@ def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
         [
             *sorted(imports),
             "",
-            f"settings = {call(kind.__name__, **changed)}",
+            f"settings = {call(kind.__name__, **values)}",
             "",
             *fit,
             f"chart = {draw.__name__}(settings)  # chart.to_frame() has its numbers",
@@ -55,32 +53,17 @@ def fit_code(settings: Declared) -> tuple[list[str], list[str]]:
 
 
 @fit_code.register
-def _(settings: FitSettings) -> tuple[list[str], list[str]]:
-    demo = settings.demo
-    sizes = {"n_labeled": demo.n_labeled, "n_unlabeled": POOL_SIZE}
-    shared = sizes | {"noise": demo.noise, "seed": demo.seed}
-    if isinstance(demo, SincDemo):
-        estimator, module, maker = "SemiNCLRegressor", "sinc", "make_sinc"
-        pool = call(maker, **shared, gap_start=demo.gap_start)
-    else:
-        estimator, module, maker = "SemiNCLClassifier", "gaussians", "make_eight_gaussians"
-        pool = call(maker, **shared, layout=demo.layout)
-    parameters = settings.penalties._asdict() | {"tune_bases": settings.tune_bases}
-    bases = {"n_members": settings.n_members, "n_centres": settings.n_centres}
-    bases["seed"] = settings.network_seed
-    imports = [
-        f"from semincl_core import {estimator}",
-        f"from semincl_core.data.{module} import {maker}",
-        "from semincl_core.numerics.bases import draw_networks",
-    ]
-    return imports, [
-        "# Centres come from a fixed pool, so that more unlabeled points change nothing else.",
-        f"pool = {pool}",
-        f"networks = {call('draw_networks', 'pool.X', 'pool.X_unlabeled', **bases)}",
-        "data = settings.source.load(settings.n_unlabeled)  # its first points, and any you drew",
-        f"model = {call(estimator, n_members=settings.n_members, **parameters, allow_saddle=True)}",
-        "model.fit(data.X, data.y, data.X_unlabeled, networks=networks)",
-        _PRINT_MSE if isinstance(demo, SincDemo) else _PRINT_ERROR,
+def _(settings: DemoSettings) -> tuple[list[str], list[str]]:
+    has_classes = settings.demo.has_classes
+    estimator = "SemiNCLClassifier" if has_classes else "SemiNCLRegressor"
+    names = ("n_members", "lambda1", "lambda2", "alpha", "centres", "n_centres", "tune_bases")
+    parameters = {name: getattr(settings, name) for name in names}
+    parameters |= {"allow_saddle": True, "random_state": settings.network_seed}
+    return [f"from semincl_core import {estimator}"], [
+        "data = settings.load()  # the points on the plot, with any that you drew",
+        f"model = {call(estimator, **parameters)}",
+        "model.fit(data.X, data.y, data.X_unlabeled)",
+        _PRINT_ERROR if has_classes else _PRINT_MSE,
         "",
     ]
 

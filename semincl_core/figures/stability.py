@@ -3,10 +3,10 @@
 import numpy as np
 
 from semincl_core.experiments import fits, plane
-from semincl_core.experiments.curves import MEMBER_COUNTS, limits_against_members
-from semincl_core.experiments.settings import FitSettings, Settings
+from semincl_core.experiments.curves import limits_against_members
+from semincl_core.experiments.settings import FitSettings, MapSettings
 from semincl_core.figures import style
-from semincl_core.figures.axes import LAMBDA1, error_axis, ridge_decade
+from semincl_core.figures.axes import WIDEST, error_axis, lambda1_axis, ridge_decade
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
 from semincl_core.numerics import Floats
@@ -14,30 +14,29 @@ from semincl_core.numerics.selection import PAPER_GRID
 from semincl_core.numerics.stability import WORKING_RULE, paper_bound, spectrum
 
 _TITLE = "The (λ1, λ2) plane"
-_WIDEST = 4.5
 
 
 @captioned()
-def stability_map(settings: Settings) -> Chart:
+def stability_map(settings: MapSettings) -> Chart:
     """The paper's bound, its working rule and the exact region, over a map."""
     return plane_marks(settings).over(plane_backdrop(settings))
 
 
-def plane_axes(settings: Settings) -> tuple[Axis, Axis]:
+def plane_axes(settings: MapSettings) -> tuple[Axis, Axis]:
     # A small ensemble's bound lies far out, and so may the slider.
     bound = paper_bound(settings.n_members) if settings.n_members > 1 else 0
-    is_wide = max(bound, settings.lambda1) > 1.3
-    x = Axis("λ1", (0.0, _WIDEST)) if is_wide else LAMBDA1
-    top = _WIDEST if is_wide else 1.3
-    if settings.map_scale == "linear":
-        return x, Axis("λ2", (-0.25 * top, top))
-    return x, Axis("λ2", (-2.0, _WIDEST), linear_within=ridge_decade(settings))
+    x = lambda1_axis(max(bound, settings.lambda1))
+    lowest = -2.0 if settings.lambda2 >= -2 else -10.0
+    if settings.map_scale == "log":
+        return x, Axis("λ2", (lowest, WIDEST), linear_within=ridge_decade(settings))
+    top = 1.3 if max(bound, settings.lambda1, settings.lambda2) <= 1.3 else WIDEST
+    return x, Axis("λ2", (-top / 4 if settings.lambda2 >= -top / 4 else lowest, top))
 
 
-def plane_marks(settings: Settings) -> Chart:
+def plane_marks(settings: MapSettings) -> Chart:
     """The part of the map that is quick enough to follow a slider."""
     x, y = plane_axes(settings)
-    lambda2s = np.append(0.0, np.geomspace(ridge_decade(settings) / 10, _WIDEST, 90))
+    lambda2s = np.append(0.0, np.geomspace(ridge_decade(settings) / 10, WIDEST, 90))
     bound = paper_bound(settings.n_members)
     grid = np.meshgrid(PAPER_GRID, PAPER_GRID)
     limit = fits.semincl(settings).lambda2_limit
@@ -64,13 +63,14 @@ def plane_marks(settings: Settings) -> Chart:
     return Chart(_TITLE, x, y, traces, {"margin": {"l": 58, "r": 85, "t": 30, "b": 44}})
 
 
-def plane_backdrop(settings: Settings) -> Chart:
+def plane_backdrop(settings: MapSettings) -> Chart:
     """The part of the map that takes a solve for every cell. It does not depend on λ1 or λ2."""
     x, y = plane_axes(settings)
-    lambda1s, lambda2s = plane.exact_edge(fits.semincl(settings).objective, settings.alpha, -2.0)
-    far = 2 * _WIDEST
+    lowest = min(float(y.clip(-np.inf)), -2.0)
+    lambda1s, lambda2s = plane.exact_edge(fits.semincl(settings).objective, settings.alpha, lowest)
+    far = 2 * WIDEST
     edge = np.minimum(lambda1s, far), np.minimum(lambda2s, far)
-    outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [-2, far, far])
+    outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [lowest, far, far])
     traces = [
         _colours(settings, x, y),
         area("", *outside, style.CLEAR, fillpattern=style.SADDLE_HATCH),
@@ -80,13 +80,13 @@ def plane_backdrop(settings: Settings) -> Chart:
     return Chart(_TITLE, x, y, traces)
 
 
-def _colours(settings: Settings, x: Axis, y: Axis) -> Trace:
+def _colours(settings: MapSettings, x: Axis, y: Axis) -> Trace:
     fit = fits.semincl(settings)
     if settings.map_value == "error":
         columns = plane.resolution(fit.objective, 18, 7)
         cells = _columns(x, columns), y.spread(3 * columns - 1)  # Only a column costs a solve.
-        values = plane.errors(fit.bench, fit.objective, settings.alpha, *cells)
-        scale, colours = error_axis(fit.bench.data), style.GOOD_TO_BAD
+        values = plane.errors(fit.prepared, fit.objective, settings.alpha, *cells)
+        scale, colours = error_axis(fit.data), style.GOOD_TO_BAD
     else:
         side = plane.resolution(fit.objective, 21, 5)
         cells = _columns(x, side), y.spread(side)
@@ -141,15 +141,15 @@ def spectrum_chart(settings: FitSettings) -> Chart:
 @captioned("n_members")
 def bound_against_members(settings: FitSettings) -> Chart:
     """The largest λ2 that each account allows at this λ1."""
-    M = np.array(MEMBER_COUNTS)
-    bounds: Floats = np.array([paper_bound(size) for size in MEMBER_COUNTS])
-    y = Axis("largest λ2 at this λ1", (-2.0, 10.0), linear_within=ridge_decade(settings))
+    M, limits = limits_against_members(settings)
+    bounds: Floats = np.array([paper_bound(size) for size in M])
+    y = Axis("largest λ2 at this λ1", (-10.0, 10.0), linear_within=ridge_decade(settings))
     traces = [
         line("paper's bound", M, bounds - settings.lambda1, style.PAPER_BOUND),
         line(
             "working rule", M, np.full(len(M), WORKING_RULE - settings.lambda1), style.WORKING_RULE
         ),
-        line("exact limit", M, limits_against_members(settings), style.EXACT_LIMIT),
+        line("exact limit", M, limits, style.EXACT_LIMIT),
         dots("", [settings.n_members], y.clip([settings.lambda2]), style.CURRENT),
     ]
     return Chart("The bound against M", Axis("M", (0, 102)), y, traces)

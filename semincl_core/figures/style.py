@@ -10,6 +10,7 @@ INK = "#31333f"  # The app's style sheet swaps exactly this colour for the theme
 GREY = "#8a8f99"
 GRID = "rgba(128,132,145,0.18)"
 SADDLE_SHADE = "rgba(128,132,145,0.22)"
+GAP_SHADE = "rgba(128,132,145,0.1)"
 CLEAR = "rgba(0,0,0,0)"
 # Over a map, where a shade would change what the colours say.
 SADDLE_HATCH = {"shape": "/", "fgcolor": "#787d87", "bgcolor": CLEAR, "size": 10, "solidity": 0.14}

@@ -53,7 +53,7 @@ def _bold(value: float) -> str:
 
 def _test_terms(settings: Settings) -> list[str]:
     fit = fits.semincl(settings)
-    data = fit.bench.data
+    data = fit.data
     return [
         _bold(part.mean()) for part in decompose(fit.members(data.X_test), data.y_test[:, None])
     ]
@@ -97,7 +97,7 @@ def _limit(settings: Settings) -> str:
 def _agreement(settings: Settings) -> str:
     fit, zero = fits.semincl(settings), fits.without_lambda2(settings)
     now, before = (
-        np.sqrt(each.objective.terms(each.weights)[2]) * each.bench.target_scaling.deviation[0]
+        np.sqrt(each.objective.terms(each.weights)[2]) * each.prepared.target_scaling.deviation[0]
         for each in (fit, zero)
     )
     return (

@@ -4,7 +4,7 @@ import numpy as np
 
 from semincl_core.experiments import fits
 from semincl_core.experiments.fits import Fit
-from semincl_core.experiments.settings import Settings
+from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
 from semincl_core.figures.style import number
 from semincl_core.live.board import Panel
@@ -19,17 +19,20 @@ _TERMS = {
 }
 
 
-def verdict(settings: Settings) -> Panel:
+def verdict(settings: FitSettings) -> Panel:
     fit = fits.semincl(settings)
     compared = [
         ("SemiNCL", style.SEMINCL, fit),
-        ("λ2 = 0, same nets", style.WITHOUT_LAMBDA2, fits.without_lambda2(settings)),
         ("NCL, labeled only", style.NCL, fits.ncl(settings)),
     ]
+    if settings.centres == "all":
+        compared.insert(
+            1, ("λ2 = 0, same centres", style.WITHOUT_LAMBDA2, fits.without_lambda2(settings))
+        )
     if pinned := settings.pinned:
         compared.append(("pinned", style.PINNED, fits.semincl(pinned)))
     scores = [
-        score(name, look, each.test_error, fit.bench.data.has_classes, each.is_minimum)
+        score(name, look, each.test_error, fit.data.has_classes, each.is_minimum)
         for name, look, each in compared
     ]
     sentence = _minimum(settings, fit) if fit.is_minimum else saddle_sentence(settings)
@@ -37,7 +40,7 @@ def verdict(settings: Settings) -> Panel:
     return Panel(status(fit.is_minimum, sentence, scores), limits)
 
 
-def objective(settings: Settings) -> Panel:
+def objective(settings: FitSettings) -> Panel:
     """Equation 5 with the current numbers in it."""
     fit = fits.semincl(settings)
     terms, (lambda1, lambda2, alpha) = fit.objective.terms(fit.weights), fit.penalties
@@ -59,7 +62,7 @@ def _way_back(**changes: float) -> str:
     return button("Back to a minimum", {name: float(f"{v:.3g}") for name, v in changes.items()})
 
 
-def _minimum(settings: Settings, fit: Fit) -> str:
+def _minimum(settings: FitSettings, fit: Fit) -> str:
     if settings.n_members == 1:
         return "One member has nobody to disagree with, so λ1 and λ2 change nothing."
     if np.isinf(fit.lambda2_limit):
@@ -70,7 +73,7 @@ def _minimum(settings: Settings, fit: Fit) -> str:
     return f"{limit} The paper's bound would allow {_allowed(settings)}."
 
 
-def saddle_sentence(settings: Settings) -> str:
+def saddle_sentence(settings: FitSettings) -> str:
     """Why there is no minimum, with a way back."""
     fit = fits.semincl(settings)
     runaway = "so members can lower E without end by flying apart"
@@ -87,5 +90,5 @@ def saddle_sentence(settings: Settings) -> str:
     )
 
 
-def _allowed(settings: Settings) -> str:
+def _allowed(settings: FitSettings) -> str:
     return number(paper_bound(settings.n_members) - settings.lambda1)

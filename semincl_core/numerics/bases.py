@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.dictionary import select_dictionary
+from semincl_core.numerics.dictionary import dictionary_entries
 from semincl_core.numerics.scaling import Scaling
 
 BLOCK_ROWS = 2048
+CENTRES = ("all", "labeled")
+"""Which rows may become centres."""
 _CANDIDATES = 1000
 # Below e⁻¹⁰⁰ an output is zero for every purpose, and subnormal products would be very slow.
 _LEAST_EXPONENT = -100.0
@@ -72,24 +75,51 @@ def member_outputs(hidden: Floats, weights: Floats, sizes: Ints) -> Floats:
 
 
 def draw_networks(
-    labeled: Floats, unlabeled: Floats, n_members: int, n_centres: tuple[int, int], seed: int
+    labeled: Floats,
+    unlabeled: Floats,
+    n_members: int,
+    n_centres: tuple[int, int],
+    seed: int,
+    centres: str = "all",
 ) -> Networks:
-    """Draw each member's centres from a dictionary; a width is the distance to the nearest other.
+    """Draw each member's centres from a dictionary. A width is the distance to the nearest other.
 
-    Every member has its own random stream, so a larger ensemble extends a smaller one.
+    Every row has a random key, and every member ranks the keys in an order of its own. Neither
+    depends on how many rows or members follow. So a larger ensemble extends a smaller one, and a
+    few more rows move few centres.
     """
-    rng = np.random.default_rng([seed, 0])
-    unlabeled = sample_rows(unlabeled, _CANDIDATES, rng)
-    scaling = Scaling.of(np.vstack([labeled, unlabeled]))
-    candidates = np.vstack([sample_rows(labeled, _CANDIDATES, rng), unlabeled])
-    dictionary = select_dictionary(scaling.apply(rng.permutation(candidates)))
+    parts = [labeled, unlabeled] if centres == "all" else [labeled]
+    keys, candidates = zip(
+        *(_candidates(rows, seed, k) for k, rows in enumerate(parts)), strict=True
+    )
+    scaling = Scaling.of(np.vstack([labeled, *candidates[1:]]))
+    order = np.argsort(all_keys := np.concatenate(keys))
+    rows = scaling.apply(np.vstack(candidates)[order])
+    entries = dictionary_entries(rows)
+    dictionary, entry_keys = rows[entries], all_keys[order][entries]
 
-    centres = []
-    for member in range(n_members):
-        rng = np.random.default_rng([seed, 1, member])
-        centres.append(sample_rows(dictionary, rng.integers(*n_centres, endpoint=True), rng))
-    widths = np.concatenate([_nearest_distances(own) for own in centres])
-    return Networks(scaling, np.vstack(centres), widths, np.array([len(own) for own in centres]))
+    fewest, most = n_centres
+    own_centres = []
+    for size, factor in _random_keys(2 * n_members, seed, 2).reshape(-1, 2):
+        # Multiplying by an odd number, with overflow, shuffles the keys.
+        ranking = np.argsort(entry_keys * (factor | 1))
+        own_centres.append(dictionary[ranking[: fewest + int(size) % (most - fewest + 1)]])
+    widths = np.concatenate([_nearest_distances(own) for own in own_centres])
+    sizes = np.array([len(own) for own in own_centres])
+    return Networks(scaling, np.vstack(own_centres), widths, sizes)
+
+
+def _random_keys(n: int, seed: int, stream: int) -> NDArray[np.uint64]:
+    return np.random.default_rng([seed, 0, stream]).integers(2**64, size=n, dtype=np.uint64)
+
+
+def _candidates(rows: Floats, seed: int, stream: int) -> tuple[NDArray[np.uint64], Floats]:
+    """The rows with the smallest keys, and those keys."""
+    keys = _random_keys(len(rows), seed, stream)
+    if len(rows) <= _CANDIDATES:
+        return keys, rows
+    chosen = np.argpartition(keys, _CANDIDATES)[:_CANDIDATES]
+    return keys[chosen], rows[chosen]
 
 
 def sample_rows(rows: Floats, at_most: int | np.integer, rng: np.random.Generator) -> Floats:

@@ -27,6 +27,11 @@ def kernel_width(rows: Floats) -> float:
 
 def select_dictionary(rows: Floats, max_entries: int = MAX_ENTRIES) -> Floats:
     """At most `max_entries` distinct rows, taken in the order given."""
+    return rows[dictionary_entries(rows, max_entries)]
+
+
+def dictionary_entries(rows: Floats, max_entries: int = MAX_ENTRIES) -> list[int]:
+    """The numbers of the rows that join the dictionary."""
     gamma = 0.5 / kernel_width(rows) ** 2
     # An incomplete Cholesky factor of the kernel matrix keeps each row's distance from the span.
     factor = np.empty((max_entries, len(rows)))
@@ -37,8 +42,8 @@ def select_dictionary(rows: Floats, max_entries: int = MAX_ENTRIES) -> Floats:
             entry = int(np.argmax(residual > threshold))
             if residual[entry] <= threshold:
                 break
-            kernel = np.exp(-gamma * cdist(rows[[entry]], rows, "sqeuclidean")[0])
+            kernel = np.exp(-gamma * cdist(rows[entry, None], rows, "sqeuclidean")[0])
             factor[k] = (kernel - factor[:k, entry] @ factor[:k]) / np.sqrt(residual[entry])
             residual -= factor[k] ** 2
             chosen.append(entry)
-    return rows[chosen]
+    return chosen

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.settings import DemoSettings
 from semincl_core.ui.page import Page
 
 MAIN_SLIDERS = ("lambda1", "lambda2", "n_members", "n_unlabeled")
-BASES = ("min_centres", "max_centres", "tune_bases")
+BASES = ("centres", "min_centres", "max_centres", "tune_bases")
 FOLDED = ("alpha", "noise", "n_labeled", *BASES, "data_seed", "network_seed")
 
 
@@ -55,7 +55,7 @@ PRESETS = {
     ],
 }
 # A preset starts from the defaults, but never discards what a visitor has drawn.
-RESET = set(FitSettings.declarations()) - {"dataset", "sinc_drawing", "gaussians_drawing"}
+RESET = set(DemoSettings.declarations()) - {"dataset", "sinc_drawing", "gaussians_drawing"}
 
 
 def semincl_controls(page: Page[Any], *shown: str) -> None:
@@ -64,7 +64,7 @@ def semincl_controls(page: Page[Any], *shown: str) -> None:
     offered = PRESETS[page.settings.dataset]
     presets(page, offered)
     with st.container(key="note"):
-        paper = FitSettings.of(dataset=page.settings.dataset, **offered[0].values)
+        paper = DemoSettings.of(dataset=page.settings.dataset, **offered[0].values)
         if page.settings.as_pin() == paper.as_pin():
             st.caption(offered[0].help)
     page.controls(*shown)

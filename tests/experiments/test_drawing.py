@@ -28,7 +28,12 @@ def test_points_are_added_and_erased_in_order():
     data = load(sinc_drawing="L7x1_U-3x0_E7x1_L7x-0.5", n_unlabeled=100)
     assert (len(data.X), data.X[-1, 0], data.y[-1]) == (401, 7, -0.5)
     assert data.X_unlabeled[-1] == -3
-    assert np.abs(data.X_unlabeled - 7).min() > 0.6
+
+
+def test_the_eraser_takes_unlabeled_points_only_where_they_are_shown():
+    assert len(load(sinc_drawing="E7x1.2").X_unlabeled) == len(load().X_unlabeled)
+    all_points, left = load().X_unlabeled, load(sinc_drawing="E7x-1").X_unlabeled
+    assert sorted(left[:, 0]) == sorted(all_points[np.abs(all_points - 7) > 0.024 * 8 * np.pi])
 
 
 def test_the_eraser_leaves_both_classes():
@@ -44,7 +49,7 @@ def test_the_gap_moves():
 
 
 def test_drawn_unlabeled_points_change_neither_networks_nor_the_baseline():
-    plain, drawn = Settings(), Settings.of(sinc_drawing="U-9x0")
+    plain, drawn = (Settings.of(centres="labeled", sinc_drawing=text) for text in ("", "U-9x0"))
     assert_array_equal(fits.semincl(drawn).networks.centres, fits.semincl(plain).networks.centres)
     assert fits.ncl(drawn).test_error == fits.ncl(plain).test_error
     assert fits.semincl(drawn).test_error != fits.semincl(plain).test_error

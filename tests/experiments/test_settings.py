@@ -45,3 +45,13 @@ def test_sliders_rise_and_lambda1_passes_the_papers_bound_for_every_size():
         if isinstance(field, Number):
             assert list(field.stops) == sorted(set(field.stops))
     assert declared["lambda1"].stops[-1] > paper_bound(2)
+
+
+@pytest.mark.parametrize("values", [{"n_unlabeled": 20000}, {"dataset": "iris"}, {"alpha": None}])
+def test_the_constructor_checks_values_too(values):
+    with pytest.raises(SettingsError, match=f"^{next(iter(values))} must be"):
+        Settings(**values)
+
+
+def test_the_inspected_member_exists():
+    assert Settings(n_members=5, member=40).member == 5
