@@ -52,11 +52,11 @@ class BiasVarianceRun(Run):
 
     def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
         for strip in islice(strips(self.settings, self.variations, seed), start, None):
-            bench, objective, cells = strip.bench, strip.objective, strip.cells[0]
-            sizes = bench.networks.sizes[: objective.n_members]
-            hidden = bench.networks.first(objective.n_members).hidden(self.X)
+            prepared, objective, cells = strip.prepared, strip.objective, strip.cells[0]
+            sizes = prepared.networks.sizes[: objective.n_members]
+            hidden = prepared.networks.first(objective.n_members).hidden(self.X)
             outputs = member_outputs(hidden, strip.path.weights[:, :, 0].T, sizes)
-            members = bench.target_scaling.undo(outputs).T  # (values, M, points)
+            members = prepared.target_scaling.undo(outputs).T  # (values, M, points)
             ensemble = members.mean(axis=1)
             square, error = np.mean(members**2, axis=1), (ensemble - self.y) ** 2
             freedom = [objective.degrees_of_freedom(each) for each in strip.penalties]

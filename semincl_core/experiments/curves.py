@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semincl_core.experiments import fits
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.fits import Recipe, ScoredNetworks
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.numerics import Floats, Ints, Mask, stability
@@ -41,7 +41,7 @@ def totals(settings: FitSettings) -> Totals:
     return _totals(fit.prepared, fit.objective, fit.weights[None])
 
 
-@kept(128)
+@cached(128)
 def _totals_along(
     prepared: ScoredNetworks,
     objective: Objective,
@@ -73,7 +73,7 @@ def errors_against_unlabeled(settings: FitSettings) -> tuple[Ints, Floats, Mask]
     return counts, np.array(errors), np.array(is_minimum)
 
 
-@kept(2048)
+@cached(2048)
 def _outcome(
     prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
 ) -> tuple[float, bool]:
@@ -92,7 +92,7 @@ def limits_against_members(settings: FitSettings) -> tuple[Ints, Floats]:
     return counts, np.array(limits)
 
 
-@kept(1024)
+@cached(1024)
 def _limit(
     prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
 ) -> float:
@@ -104,7 +104,7 @@ def solver_histories(settings: FitSettings) -> dict[str, History]:
     return _histories(*_rows_of(settings))
 
 
-@kept(64)
+@cached(64)
 def _histories(
     prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
 ) -> dict[str, History]:
@@ -127,7 +127,7 @@ def _rows_of(settings: FitSettings) -> tuple[ScoredNetworks, int, int, Penalties
     return prepared, settings.n_members, settings.n_unlabeled, settings.penalties
 
 
-@kept(8, 70, lambda problem: problem.units.nbytes)
+@cached(8, 70, lambda problem: problem.units.nbytes)
 def _row_problem(
     prepared: ScoredNetworks, n_members: int, n_unlabeled: int, penalties: Penalties
 ) -> RowProblem:

@@ -19,7 +19,7 @@ from semincl_core.data.drawing import (
     apply_drawing,
     parse_drawing,
 )
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.numerics import Floats
 
 MAX_UNLABELED = 5000
@@ -110,12 +110,12 @@ class Sample:
         return next((points[-1] for tool, points in self.strokes[::-1] if tool == GAP), None)
 
 
-@kept(64)
+@cached(64)
 def _generate(sample: Sample) -> Dataset:
     return sample.demo.generate(sample)
 
 
-@kept(128)
+@cached(128)
 def _load(sample: Sample, n_unlabeled: int) -> Dataset:
     demo, generated = sample.demo, _generate(sample)
     data = replace(generated, X_unlabeled=generated.X_unlabeled[:n_unlabeled])

@@ -12,7 +12,7 @@ from hashlib import sha1
 import numpy as np
 
 from semincl_core.data import as_columns
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.settings import FitSettings, Source
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.bases import draw_networks, member_outputs
@@ -56,7 +56,7 @@ class ScoredNetworks(PreparedNetworks):
     def __init__(self, recipe: Recipe) -> None:
         self.source = recipe.source
         self.data = data = recipe.source.load(recipe.n_unlabeled or 0)
-        self.target_scaling = Scaling.of(as_columns(data.y))
+        self.target_scaling = Scaling.plain(as_columns(data.y))
         centres = "labeled" if recipe.n_unlabeled is None else "all"
         drawn = draw_networks(
             data.X, data.X_unlabeled, recipe.capacity, recipe.n_centres, recipe.seed, centres
@@ -166,18 +166,18 @@ class _Rows:
     digest: str
 
 
-@kept(96, 300, lambda hidden: hidden.nbytes)
+@cached(96, 300, lambda hidden: hidden.nbytes)
 def _hidden(prepared: ScoredNetworks, rows: _Rows) -> Floats:
     return prepared.networks.hidden(rows.X)
 
 
-@kept(128, 200, lambda objective: 4 * objective.A.nbytes)
+@cached(128, 200, lambda objective: 4 * objective.A.nbytes)
 def _objective(prepared: ScoredNetworks, n_members: int, n_unlabeled: int) -> Objective:
     return prepared.objective(unlabeled_gram(prepared, n_unlabeled), n_members)
 
 
-prepare = kept(256, 150, lambda prepared: prepared.nbytes)(ScoredNetworks)
-unlabeled_gram = kept(256, 100, lambda B: B.nbytes)(ScoredNetworks.unlabeled_gram)
-_solve = kept(256)(Objective.solve)
-_lambda1_limit = kept(256)(stability.lambda1_limit)
-_lambda2_limit = kept(256)(stability.lambda2_limit)
+prepare = cached(256, 150, lambda prepared: prepared.nbytes)(ScoredNetworks)
+unlabeled_gram = cached(256, 100, lambda B: B.nbytes)(ScoredNetworks.unlabeled_gram)
+_solve = cached(256)(Objective.solve)
+_lambda1_limit = cached(256)(stability.lambda1_limit)
+_lambda2_limit = cached(256)(stability.lambda2_limit)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.fits import ScoredNetworks
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.objective import Objective, Penalties
@@ -15,7 +15,7 @@ def resolution(objective: Objective, fine: int, coarse: int) -> int:
     return int(np.clip(fine * (200 / objective.n_units) ** 1.3, coarse, fine))
 
 
-@kept(64)
+@cached(64)
 def exact_edge(objective: Objective, alpha: float, lowest: float) -> tuple[Floats, Floats]:
     """Points (λ1, λ2) along the edge, from λ1 = 0 down to λ2 = `lowest`. Some may be infinite."""
     n = resolution(objective, 10, 4)
@@ -31,7 +31,7 @@ def exact_edge(objective: Objective, alpha: float, lowest: float) -> tuple[Float
     return np.append(lambda1s, ends), np.append(tops, lambda2s)
 
 
-@kept(64)
+@cached(64)
 def errors(
     prepared: ScoredNetworks, objective: Objective, alpha: float, lambda1s: Values, lambda2s: Values
 ) -> Floats:
@@ -41,7 +41,7 @@ def errors(
     return np.column_stack([measure(path.weights, objective.n_members) for path in paths])
 
 
-@kept(64)
+@cached(64)
 def least_eigenvalues(
     objective: Objective, alpha: float, lambda1s: Values, lambda2s: Values
 ) -> Floats:

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from semincl_core.data import Dataset
 from semincl_core.data.drawing import GAP, parse_drawing, without_tool
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.demo import CURVE_TOOLS, MAX_UNLABELED, PLANE_TOOLS, Demo, Sample
 from semincl_core.experiments.demos import DEMOS
 from semincl_core.experiments.fields import (
@@ -274,7 +274,7 @@ class MapSettings(FitSettings):
     )
 
 
-@kept(32)
+@cached(32)
 def _read_pin(text: str) -> "Settings | None":
     if not (texts := dict(parse_qsl(text))):
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,10 +30,6 @@ class Strip(NamedTuple):
     path: Path
     shape: list[int]  # of one number for each of these fits, to broadcast over `cells`
 
-    @property
-    def bench(self) -> ScoredNetworks:  # TEMPORARY
-        return self.prepared
-
     def store(self, grid: Floats, values: ArrayLike) -> None:
         grid[self.cells] = np.reshape(values, self.shape)
 
@@ -42,9 +38,16 @@ class Strip(NamedTuple):
 
 
 def strips(
-    settings: FitSettings, variations: Sequence[Variation], seed: int, labeled_only: bool = False
+    settings: FitSettings,
+    variations: Sequence[Variation],
+    seed: int,
+    labeled_only: bool = False,
+    start: int = 0,
 ) -> Iterator[Strip]:
-    """Every fit of one seed. With `labeled_only` they are NCL's, once for all λ2 and V."""
+    """Every fit of one seed, from the strip numbered `start`.
+
+    With `labeled_only` they are NCL's fits, which are made once for all λ2 and V.
+    """
     seeds = ("data_seed", "network_seed")
     moved: dict[str, Any] = {name: (getattr(settings, name) + seed) % len(SEEDS) for name in seeds}
     settings = replace(settings, **moved)
@@ -62,7 +65,7 @@ def strips(
     prepare = lru_cache(1)(ScoredNetworks if seed else fits.prepare)
     gram = lru_cache(1)(ScoredNetworks.unlabeled_gram)
     objective_of = lru_cache(1)(lambda prepared, V, M: prepared.objective(gram(prepared, V), M))
-    for places in product(*(range(len(varied[name])) for name in outer)):
+    for places in islice(product(*(range(len(varied[name])) for name in outer)), start, None):
         at = dict(zip(outer, places, strict=True))
         here = replace(settings, **{name: varied[name][i] for name, i in at.items()})
         prepared = prepare(Recipe.of(replace(here, n_members=largest)))

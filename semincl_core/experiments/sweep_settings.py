@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.fields import Choice, Flag, Number, SettingsError, Text, setting
 from semincl_core.experiments.settings import DemoSettings, FitSettings, Settings
 
@@ -75,6 +75,9 @@ class SweepPlan(FitSettings):
         20, Number("Seeds", "Each seed gives new data and new networks.", tuple(range(2, 101)))
     )
     stopped: bool = setting(False, Flag("Stopped", "Keep what is done, and compute no more."))
+    stopped_at: int = setting(
+        0, Number("Stopped at", "This many seeds were done at the stop.", tuple(range(101)))
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -98,7 +101,7 @@ class SweepSettings(SweepPlan, Settings):
     """A sweep on generated data."""
 
 
-@kept(64)
+@cached(64)
 def _variation(name: str, text: str) -> Variation:
     declared = FitSettings.declarations()[name]
     assert isinstance(declared, Number)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from semincl_core.experiments import fits
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.curves import descent_weights
 from semincl_core.experiments.demo import Demo, Sample
 from semincl_core.experiments.fits import Fit
@@ -93,7 +93,7 @@ def curves(demo: Demo, name: str, outputs: Floats, look: style.Line, **options: 
     return lines(name, [np.column_stack([demo.grid, y]) for y in outputs.T], look, **options)
 
 
-@kept(16)
+@cached(16)
 def truth(sample: Sample) -> list[Trace]:
     demo = sample.demo
     if demo.truth is None:

@@ -1,6 +1,6 @@
 """A short Python script that rebuilds a chart, and the fit behind it with the estimators."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from functools import singledispatch
 from typing import Any
@@ -17,7 +17,7 @@ _PRINT_MSE = 'print("test MSE:", ((model.predict(data.X_test) - data.y_test) ** 
 _PRINT_ERROR = 'print("test error (%):", 100 * (1 - model.score(data.X_test, data.y_test)))'
 
 
-def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
+def script(draw: Callable[[Any], Chart], settings: Declared, view: Mapping[str, Any] = {}) -> str:
     kind = type(settings)
     # Every value is written out, so that the script does not depend on the defaults.
     values = {f.name: value for f in fields(kind) if (value := getattr(settings, f.name)) != ""}
@@ -34,6 +34,7 @@ def script(draw: Callable[[Any], Chart], settings: Declared) -> str:
             "",
             *fit,
             f"chart = {draw.__name__}(settings)  # chart.to_frame() has its numbers",
+            *([f"chart = {call('chart.view', **view)}"] if view else []),
             f'chart.to_plotly().write_html("{draw.__name__}.html")',
             "",
         ]
