@@ -21,9 +21,9 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
 ]
 SEMINCL = (sys.executable, "-c", "from semincl_core.cli.main import main; main()")
-_SETTLED = """() => document.querySelector('.main-svg')
-    && document.querySelector('[data-test-script-state=notRunning]')
+_DRAWN = """document.querySelector('.main-svg')
     && ![...document.querySelectorAll('.stale, .stale-backdrop')].some(e => e.checkVisibility())"""
+_SETTLED = f"{_DRAWN} && document.querySelector('[data-test-script-state=notRunning]')"
 
 
 def free_port():
@@ -84,8 +84,23 @@ class Visitor:
     def settle(self):
         """Waits until every chart shows the current settings."""
         for _ in range(2):
-            self.page.wait_for_function(_SETTLED, timeout=60_000)
+            self.page.wait_for_function(f"() => {_SETTLED}", timeout=60_000)
             self.page.wait_for_timeout(100)
+        return self
+
+    def charts_drawn(self):
+        """Quicker than `settle`, because it does not wait for Streamlit."""
+        self.page.wait_for_function(f"() => {_DRAWN}", timeout=60_000)
+        return self
+
+    def expect_link_written(self):
+        """Waits until the address bar has every change so far."""
+        is_heard = (
+            "async () => (await import(new URL('live/static/hub.js', document.baseURI))).isHeard()"
+        )
+        deadline = time.monotonic() + 60
+        while not self.settle().page.evaluate(is_heard):
+            assert time.monotonic() < deadline
         return self
 
     def switch_to(self, title):

@@ -12,6 +12,7 @@ let isHeld = false;
 export let limits = {};
 export let isResting = true;
 export const board = () => session.board;
+export const isHeard = () => !Object.keys(draft).length;
 export const texts = () => ({ ...session.settings, ...draft });
 
 // Python writes 1e-06 where JavaScript writes 0.000001.
