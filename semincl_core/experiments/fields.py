@@ -104,7 +104,7 @@ def decades(low: int, high: int, digits: Iterable[float] = (1, 2, 3, 5, 7)) -> t
 class Declared:
     """A frozen group of settings that converts to and from the texts of a link."""
 
-    PRESET_BY: ClassVar[tuple[str, ...]] = ()  # the settings that choose the data, and its defaults
+    DATA_SETTING: ClassVar[str] = ""  # the setting that chooses the data, and so the defaults
     KEPT_PER_DATA: ClassVar[tuple[str, ...]] = ()  # what does not follow a visitor to other data
 
     def check(self) -> None:

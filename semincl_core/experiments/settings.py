@@ -171,7 +171,7 @@ class FitSettings(Declared):
 class DemoSettings(FitSettings):
     """A fit to generated data. `of(dataset="gaussians")` gives that set's own defaults."""
 
-    PRESET_BY = ("dataset",)
+    DATA_SETTING = "dataset"
     KEPT_PER_DATA = (
         *("n_labeled", "n_unlabeled", "noise", "layout", "drawing", "pin", "alpha"),
         *("centres", "min_centres", "max_centres", "tune_bases"),
