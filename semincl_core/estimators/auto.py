@@ -1,33 +1,38 @@
 """The automatic learner: SemiNCL and SSL-ELM candidates, weighted by validation."""
 
-from dataclasses import replace
-from typing import Self
+from collections.abc import Callable
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import is_classifier
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from semincl_core.estimators.base import (
     SemiSupervised,
     SemiSupervisedClassifier,
     SemiSupervisedRegressor,
-    Training,
     draw_seed,
-    one_thread,
 )
-from semincl_core.numerics import Floats, Ints
+from semincl_core.estimators.encoder import TableEncoder, read_table
+from semincl_core.estimators.folds import N_FOLDS, deal_folds, first_rows, group_copies
+from semincl_core.estimators.threads import one_thread
+from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto import stacking
 from semincl_core.numerics.auto.candidates import list_candidates
 from semincl_core.numerics.auto.kernels import outputs
-from semincl_core.numerics.auto.views import Standardizer
+from semincl_core.numerics.auto.stacking import Stack
+from semincl_core.numerics.auto.targets import LogScale, is_skewed
 from semincl_core.numerics.bases import BLOCK_ROWS, sample_rows
+from semincl_core.numerics.elm import group_means
 from semincl_core.numerics.elm_layers import MAX_GRAPH_ROWS
 from semincl_core.numerics.elm_selection import can_validate
+from semincl_core.numerics.scaling import Scaling, wild_values
 
-# Past the first number of labels, candidates compete on the second and the leaders are refitted.
-_MOST_LABELS, _SAMPLED_LABELS = 400, 300
+# With more labels than this, candidates compete on a sample, and the best ones are refitted.
+_MAX_LABELS, _SAMPLED_LABELS = 400, 300
 
 
 class _AutoSSL(SemiSupervised):
@@ -43,37 +48,57 @@ class _AutoSSL(SemiSupervised):
         Parameters
         ----------
         X : (n_rows, n_features)
+            Gaps are allowed. A DataFrame may also have text, categorical and date columns.
         y : (n_rows,)
             NaN or None marks an unlabeled row. For classes, so does -1 (see `minus_one`).
         X_unlabeled : (n_unlabeled, n_features), optional
             More unlabeled rows. A Pipeline does not transform these; mark rows in `y` there.
         """
         vars(self).pop("terms_", None)  # A failed refit must not pass for a fitted model.
-        training = self._read_training(X, y, X_unlabeled)
+        table = self._read_rows(X, reset=True)
+        has_label, labels = self._read_training_labels(table, y)
+        if len(more := self._read_unlabeled(X_unlabeled, table)):
+            table = pd.concat([table, more])
+        self.encoder_ = TableEncoder().fit(table)
+        self.n_unlabeled_ = len(table) - len(labels)
         seed = draw_seed(self.random_state)
         rng = np.random.default_rng([seed, 6])
-        training = first = _take(training, rng.permutation(len(training.X)))
-        if len(training.X) > _MOST_LABELS:
-            first = _take(training, np.arange(_SAMPLED_LABELS))
-        # Labeled rows outside the sample still show the shape of the inputs.
-        room = MAX_GRAPH_ROWS - len(first.X)
-        others = [sample_rows(training.X_unlabeled, room, rng), training.X[len(first.X) :]]
-        self._standardize = Standardizer.of(np.vstack([training.X, others[0]]))
-        labeled = self._standardize(training.X)
-        rows = self._standardize(np.vstack([first.X, *others])[:MAX_GRAPH_ROWS])
 
-        candidates = list_candidates(
-            rows, first.y, first.strata if is_classifier(self) else None, seed
-        )
-        if not can_validate(training.strata):
-            stack = stacking.unvalidated_stack(candidates, rows[: len(first.y)], first.y)
-        else:
-            stack = stacking.validated_stack(
-                candidates, rows[: len(first.y)], first.y, first.folds(seed)
+        # All copies of a row become one row, so none of them can vouch for another.
+        labeled = self.encoder_.transform(table.iloc[np.flatnonzero(has_label)])
+        groups = group_copies(labeled, labels)
+        targets, strata = self._learn_targets(labels)
+        distinct = rng.permutation(first_rows(groups))
+        targets = group_means(targets, groups)[distinct]
+        labeled, strata = labeled[distinct], strata[distinct]
+
+        n_sampled = _SAMPLED_LABELS if len(labeled) > _MAX_LABELS else len(labeled)
+        unlabeled = np.delete(np.arange(len(table)), np.flatnonzero(has_label))
+        unlabeled = sample_rows(unlabeled, MAX_GRAPH_ROWS - n_sampled, rng)
+        rows = labeled
+        if len(unlabeled):
+            rows = np.vstack([labeled, self.encoder_.transform(table.iloc[unlabeled])])
+        self._input_scaling = Scaling.plain(rows)
+        labeled, sample = np.split(self._input_scaling.apply(rows), [len(labeled)])
+        # Labeled rows that do not compete still show the shape of the inputs.
+        sample = np.vstack([labeled[:n_sampled], sample, labeled[n_sampled:]])[:MAX_GRAPH_ROWS]
+
+        def fit_stack(y: Floats) -> Stack:
+            X_first, y_first, classes = (each[:n_sampled] for each in (labeled, y, strata))
+            candidates = list_candidates(
+                sample, y_first, classes if is_classifier(self) else None, seed
             )
-        if first is not training:
-            stack = stacking.refitted_stack(stack, labeled, training.y, len(first.y))
-        self._report(stack, training)
+            if can_validate(strata):
+                folds = deal_folds(classes, np.arange(n_sampled), N_FOLDS, seed)
+                stack = stacking.validated_stack(candidates, X_first, y_first, folds)
+            else:
+                stack = stacking.unvalidated_stack(candidates, X_first, y_first)
+            if n_sampled == len(y):
+                return stack
+            return stacking.refitted_stack(stack, labeled, y, n_sampled)
+
+        stack = self._fit_targets(fit_stack, targets, strata)
+        self._report(stack)
         self.terms_ = stack.terms()
         return self
 
@@ -96,31 +121,39 @@ class _AutoSSL(SemiSupervised):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "terms_")
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _read_rows(self, X: ArrayLike, reset: bool = False) -> pd.DataFrame:
+        return read_table(self, X, reset)
+
+    def _fit_targets(
+        self, fit_stack: Callable[[Floats], Stack], targets: Floats, strata: Ints
+    ) -> Stack:
+        """Choose the scale of the targets, and fit the stack on that scale."""
+        raise NotImplementedError
+
     @one_thread()
-    def _outputs(self, X: Floats) -> Floats:
-        blocks = (X[at : at + BLOCK_ROWS] for at in range(0, len(X), BLOCK_ROWS))
-        found = [outputs(self.terms_, self._standardize(block)) for block in blocks]
+    def _outputs(self, X: pd.DataFrame) -> Floats:
+        starts = range(0, len(X), BLOCK_ROWS)
+        blocks = (self.encoder_.transform(X.iloc[at : at + BLOCK_ROWS]) for at in starts)
+        found = [outputs(self.terms_, self._input_scaling.apply(block)) for block in blocks]
         return self._stretch * np.vstack(found)
 
-    def _report(self, stack: stacking.Stack, training: Training) -> None:
-        self.n_unlabeled_ = len(training.X_unlabeled)
+    def _report(self, stack: Stack) -> None:
         self.validation_error_: float | None = None
         self.unlabeled_gain_: stacking.Gain | None = None
         self.unlabeled_helped_: bool | None = None
         errors = np.full(len(stack.weights), np.nan)
         if len(stack.validated):
-            misses, validated = (
-                stacking.held_out_misses(stack.misses),
-                _take(training, stack.validated),
-            )
-            self._calibrate(self._stretch * (validated.y + misses), validated)
-            self.validation_error_ = float(np.mean(misses**2))
-            errors = np.mean(stack.misses**2, axis=(0, 1))
+            residuals = stacking.held_out_residuals(stack.residuals)
+            self.validation_error_ = float(np.mean(residuals**2))
+            errors = np.mean(stack.residuals**2, axis=(0, 1))
             if self.n_unlabeled_:
                 self.unlabeled_gain_ = gain = stack.gain()
                 self.unlabeled_helped_ = gain.is_clear
-        else:
-            self._calibrate(training.y, training)
         self.candidates_ = pd.DataFrame(
             {
                 "weight": stack.weights,
@@ -129,10 +162,6 @@ class _AutoSSL(SemiSupervised):
             },
             index=[candidate.name for candidate in stack.candidates],
         ).sort_values("weight", ascending=False, kind="stable")
-
-
-def _take(training: Training, rows: Ints) -> Training:
-    return replace(training, X=training.X[rows], y=training.y[rows], strata=training.strata[rows])
 
 
 _REFERENCE = """
@@ -153,12 +182,17 @@ _REFERENCE = """
     unlabeled_helped_ : bool or None
         Whether that share exceeds both 1% and two standard errors. None if it was not measured.
     n_unlabeled_ : int
+    encoder_ : TableEncoder
+        What turns the columns of X into numbers.
 """
 
 
 class AutoSSLRegressor(_AutoSSL, SemiSupervisedRegressor):
     __doc__ = (
         """Regression from a few labeled and many unlabeled rows, with nothing to set.
+
+    A wild label counts as missing. Skewed targets are also fitted on a logarithmic scale, and
+    `log_scale_` says whether that fit was kept. If no label is negative, no prediction is.
 
     >>> from sklearn.datasets import make_friedman1
     >>> X, y = make_friedman1(600, random_state=0)
@@ -167,6 +201,37 @@ class AutoSSLRegressor(_AutoSSL, SemiSupervisedRegressor):
     True"""
         + _REFERENCE
     )
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Predicted targets, (n_rows,)."""
+        return np.maximum(super().predict(X), self._floor)
+
+    def _read_training_labels(self, rows: Any, y: ArrayLike | None) -> tuple[Mask, NDArray[Any]]:
+        labeled, labels = super()._read_training_labels(rows, y)
+        is_wild = wild_values(labels)
+        labeled[np.flatnonzero(labeled)[is_wild]] = False
+        return labeled, labels[~is_wild]
+
+    def _fit_targets(
+        self, fit_stack: Callable[[Floats], Stack], targets: Floats, strata: Ints
+    ) -> Stack:
+        self._floor = 0.0 if targets.min() >= 0 else -np.inf
+        self._target_scaling = scaling = Scaling.plain(targets)
+        stack, self.log_scale_ = fit_stack(y := scaling.apply(targets)), False
+        if not (len(stack.validated) and is_skewed(targets)):
+            return stack
+        log_scale = LogScale.of(targets)
+        log_stack = fit_stack(logs := log_scale.apply(targets))
+        held_out = log_stack.held_out_outputs(logs)
+        log_scale = log_scale.with_smearing(held_out - logs[stack.validated])
+        # A few of the largest targets would decide a comparison of squared errors.
+        plain_error, log_error = (
+            np.mean(np.abs(predictions - targets[stack.validated]))
+            for predictions in (scaling.undo(stack.held_out_outputs(y)), log_scale.undo(held_out))
+        )
+        if log_error < plain_error:
+            self._target_scaling, stack, self.log_scale_ = log_scale, log_stack, True
+        return stack
 
 
 class AutoSSLClassifier(_AutoSSL, SemiSupervisedClassifier):
@@ -186,3 +251,14 @@ class AutoSSLClassifier(_AutoSSL, SemiSupervisedClassifier):
     ) -> None:
         super().__init__(random_state=random_state)
         self.minus_one = minus_one
+
+    def _fit_targets(
+        self, fit_stack: Callable[[Floats], Stack], targets: Floats, strata: Ints
+    ) -> Stack:
+        self._target_scaling = Scaling.plain(targets)
+        stack = fit_stack(y := self._target_scaling.apply(targets))
+        if len(stack.validated):
+            self._calibrate(self._stretch * stack.held_out_outputs(y), strata[stack.validated])
+        else:
+            self._calibrate(y, strata)
+        return stack

@@ -23,6 +23,7 @@ from semincl_core.estimators.inputs import as_dense, is_cross_validating
 from semincl_core.estimators.labels import is_minus_one, read_classes, read_numbers
 from semincl_core.estimators.threads import one_thread as one_thread
 from semincl_core.numerics import Floats, Ints, Mask
+from semincl_core.numerics.auto.targets import LogScale
 from semincl_core.numerics.scaling import Scaling
 
 
@@ -54,7 +55,7 @@ def draw_seed(random_state: int | np.random.RandomState | None) -> int:
 
 class SemiSupervised:
     n_features_in_: int
-    _target_scaling: Scaling
+    _target_scaling: Scaling | LogScale
     # What a regressor and a classifier each do in their own way.
     predict: Callable[..., NDArray[Any]]
     _metric: Callable[..., float]
@@ -78,8 +79,12 @@ class SemiSupervised:
             unlabeled = np.vstack([rows[~labeled], unlabeled])
         targets, strata = self._learn_targets(labels)
         groups = group_copies(rows[labeled], labels)
+        self._target_scaling = self._scale_targets(targets)
         standardized = self._target_scaling.apply(targets)
         return Training(rows[labeled], standardized, unlabeled, labeled, strata, groups)
+
+    def _scale_targets(self, targets: Floats) -> Scaling:
+        return Scaling.plain(targets)
 
     def _read_rows(self, X: ArrayLike, reset: bool = False) -> Any:
         return validate_data(self, as_dense(X), dtype=np.float64, reset=reset)
@@ -127,7 +132,7 @@ class SemiSupervised:
         """Standardized outputs on validated rows, (n, C)."""
         raise NotImplementedError
 
-    def _calibrate(self, outputs: Floats, training: Training) -> None:
+    def _calibrate(self, outputs: Floats, classes: Ints) -> None:
         """Learn probabilities from standardized outputs on labeled rows, held out if possible."""
 
 
@@ -140,7 +145,6 @@ class SemiSupervisedRegressor(SemiSupervised, RegressorMixin, BaseEstimator):
         return self._scores(X)[:, 0]
 
     def _learn_targets(self, labels: Floats) -> tuple[Floats, Ints]:
-        self._target_scaling = Scaling.plain(self._targets(labels))
         return self._targets(labels), np.zeros(len(labels), dtype=np.intp)
 
     def _targets(self, labels: Floats) -> Floats:
@@ -180,7 +184,6 @@ class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
                 "at least two are needed."
             )
         self.classes_ = classes
-        self._target_scaling = Scaling.plain(self._targets(labels))
         return self._targets(labels), codes
 
     def _targets(self, labels: NDArray[Any]) -> Floats:
@@ -189,11 +192,12 @@ class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
             raise ValueError(f"y holds {labels[~known].tolist()[0]!r}, a class not seen in fit.")
         return np.where(matches[:, 1:] if len(self.classes_) == 2 else matches, 1.0, -1.0)
 
-    def _calibrate(self, outputs: Floats, training: Training) -> None:
+    def _calibrate(self, outputs: Floats, classes: Ints) -> None:
         scores = _one_column_each(self._target_scaling.undo(outputs))
         n_rows, n_classes = scores.shape
+        classes = getattr(classes, "strata", classes)
         # Platt's smoothed targets keep the slope finite when the classes are separated.
-        targets = (n_rows * np.eye(n_classes)[training.strata] + 1) / (n_rows + n_classes)
+        targets = (n_rows * np.eye(n_classes)[classes] + 1) / (n_rows + n_classes)
         self._slope = minimize_scalar(
             lambda slope: -np.vdot(targets, log_softmax(slope * scores, axis=1)), bounds=(0.5, 20)
         ).x

@@ -79,7 +79,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             min_frequency=2,
             max_categories=max(MAX_INDICATORS // len(names), 3),
             handle_unknown="infrequent_if_exist",
-        ).fit(self._texts(table))
+        )
+        encoder.set_output(transform="default").fit(self._texts(table))
         self._kept: list[bool] = []
         found = zip(names, encoder.categories_, encoder.infrequent_categories_, strict=True)
         for name, categories, rare in found:
@@ -103,7 +104,9 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 def read_table(estimator: BaseEstimator, X: ArrayLike, reset: bool) -> pd.DataFrame:
     """X as a DataFrame, after scikit-learn's checks of its columns. An array must hold numbers."""
     if isinstance(X, pd.DataFrame) and X.size:
-        table = validate_data(estimator, X, reset=reset, skip_check_array=True)
+        validate_data(estimator, X, reset=reset, skip_check_array=True)
+        # Numbered categories would pass for numbers once two tables are stacked.
+        table = X.astype(dict.fromkeys(X.select_dtypes("category"), "string"))
     else:
         rows = validate_data(
             estimator, as_dense(X), reset=reset, dtype=np.float64, ensure_all_finite="allow-nan"

@@ -12,8 +12,8 @@ from sklearn.utils.validation import column_or_1d
 from semincl_core.numerics import Floats, Mask
 
 MINUS_ONE_READINGS = ("auto", "unlabeled", "class")
-# NumPy turns NaN, pandas' NA and -1 into text when they stand among text labels.
-_BLANK = {"", "nan", "<NA>"}
+# NumPy turns NaN, NA, NaT and -1 into text when they stand among text labels.
+_BLANK = {"", "nan", "<NA>", "NaT"}
 _MINUS_ONE = {"-1", "-1.0"}
 _PLUS_ONE = {"1", "+1", "1.0"}
 
@@ -69,11 +69,21 @@ def _as_column(y: ArrayLike | None) -> NDArray[Any]:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     column = np.asarray(y)
+    # np.asarray drops a mask, and turns whole numbers with gaps into floats.
+    if np.ma.isMaskedArray(y):
+        column = np.where(np.ma.getmaskarray(y), np.array(None), column)
+    elif isinstance(y, pd.Series) and y.hasnans:
+        column = y.to_numpy(dtype=object)
+    elif column.dtype.kind in "OUT":
+        column = np.where(_is_masked(np.asarray(y, dtype=object)), np.array(None), column)
     # column_or_1d checks the shape. Row numbers pass through it, since it may refuse markers.
     rows = column_or_1d(np.arange(column.size).reshape(column.shape), warn=True)
     if column.dtype.kind == "c":
         raise ValueError("Complex data not supported in y.")
     return column.ravel()[rows]
+
+
+_is_masked = np.vectorize(lambda label: label is np.ma.masked, otypes=[bool])
 
 
 def _require_finite(values: Floats) -> None:

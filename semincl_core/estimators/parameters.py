@@ -2,17 +2,19 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
+from typing import TypeVar
 
 import numpy as np
 
 Searchable = float | str | Sequence[float]
 """A number, the name of a grid, or the values to search."""
+Grid = TypeVar("Grid", bound=Sequence[float] | None)
 
 
 def candidates(
-    name: str, value: Searchable, grids: Mapping[str, Sequence[float]], least: float = -np.inf
-) -> Sequence[float]:
-    """The values that a parameter asks to have tried."""
+    name: str, value: Searchable, grids: Mapping[str, Grid], least: float = -np.inf
+) -> Sequence[float] | Grid:
+    """The values to try for a parameter. `grids` has those that each name stands for."""
     if isinstance(value, str) and value in grids:
         return grids[value]
     values = np.ravel(np.array(value, dtype=object))

@@ -1,7 +1,6 @@
 """SSL-ELM (Zhou, Liu, Xia and Liu, 2015) as scikit-learn estimators."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from numbers import Integral
 from typing import Self
 
@@ -15,9 +14,11 @@ from semincl_core.estimators.base import (
     SemiSupervisedClassifier,
     SemiSupervisedRegressor,
     draw_seed,
-    one_thread,
 )
+from semincl_core.estimators.folds import first_rows
+from semincl_core.estimators.inputs import is_cross_validating
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
+from semincl_core.estimators.threads import one_thread
 from semincl_core.numerics import Floats
 from semincl_core.numerics.elm import Problem
 from semincl_core.numerics.elm_layers import FEATURES, Geometry
@@ -26,10 +27,12 @@ from semincl_core.numerics.elm_selection import (
     GRAPH_WEIGHTS,
     MUST_LINK_WEIGHTS,
     WIDTHS,
+    Grids,
     can_validate,
     select,
 )
 from semincl_core.numerics.links import read_links
+from semincl_core.numerics.scaling import Scaling
 
 
 class _SSLELM(SemiSupervised):
@@ -79,39 +82,46 @@ class _SSLELM(SemiSupervised):
             Numbers of rows whose outputs should be alike, or should differ.
         """
         vars(self).pop("weights_", None)  # A failed refit must not pass for a fitted model.
-        widths, *grids = self._check_parameters()
+        widths, grids = self._check_parameters()
         training = self._read_training(X, y, X_unlabeled)
+        has_links = any(
+            pairs is not None and np.size(np.array(pairs, dtype=object))
+            for pairs in (must_link, cannot_link)
+        )
+        if has_links and is_cross_validating():
+            raise ValueError(
+                "Cross-validation renumbers the rows, so must_link and cannot_link would join "
+                "other rows. Keep all rows in X, and hide each fold's labels in y instead."
+            )
         rows, labeled = training.all_rows(), np.flatnonzero(training.labeled)
         classes = training.strata.astype(float) if is_classifier(self) else None
         links = read_links(must_link, cannot_link, len(rows), labeled, classes)
         if len(links.must) == 0:
-            grids[2] = grids[2][:1]
-        validate = can_validate(training.strata)
+            grids = grids._replace(must_link_weight=grids.must_link_weight[:1])
+        validate = can_validate(training.strata[first_rows(training.groups)])
 
         seed = draw_seed(self.random_state)
         geometry = Geometry(rows, self.features, self.n_hidden, self.n_neighbors, seed)
         problems = {
-            width: Problem(geometry.space(width), rows, labeled, training.y, links)
+            width: Problem(geometry.space(width), rows, labeled, training.y, links, training.groups)
             for width in (widths if validate else widths[:1])
         }
         self.width_, strengths, held_out = select(problems, grids, validate)
         problem = problems[self.width_]
         weights = problem.solve(strengths)
 
-        self.alpha_, self.graph_weight_, self.must_link_weight_ = strengths[:3]
-        self.cannot_link_weight_ = strengths.cannot_link_weight
+        self.alpha_, self.graph_weight_, self.must_link_weight_, self.cannot_link_weight_ = (
+            strengths
+        )
         self.cannot_link_limit_ = problem.cannot_link_limit(strengths)
         self.layer_ = problem.space.layer
-        self.edges_, self.edge_weights_ = (
-            geometry.sample[geometry.graph.edges],
-            geometry.graph.weights,
-        )
+        self.edges_, self.edge_weights_ = geometry.edges, geometry.graph.weights
         self.validation_error_ = None
         if held_out is None:
-            self._calibrate(self.layer_.outputs(training.X, weights), training)
+            self._calibrate(self.layer_.outputs(training.X, weights), training.strata)
         else:
             self.validation_error_ = float(np.mean((held_out - problem.y) ** 2))
-            self._calibrate(held_out, replace(training, strata=training.strata[problem.validated]))
+            self._calibrate(held_out, training.strata[problem.validated])
         self.weights_ = weights
         return self
 
@@ -121,20 +131,16 @@ class _SSLELM(SemiSupervised):
     def _outputs(self, X: Floats) -> Floats:
         return self.layer_.outputs(X, self.weights_)
 
-    def _check_parameters(self) -> list[Sequence[float]]:
+    def _check_parameters(self) -> tuple[Sequence[float], Grids]:
         check_scalar(self.n_hidden, "n_hidden", Integral, min_val=1)
         check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
         check_choice("features", self.features, FEATURES)
-        automatic = {
-            "alpha": ALPHAS,
-            "graph_weight": GRAPH_WEIGHTS,
-            "must_link_weight": MUST_LINK_WEIGHTS,
-            "cannot_link_weight": (),
-        }
-        return [candidates("width", self.width, {"auto": WIDTHS}, least=0.01)] + [
-            candidates(name, getattr(self, name), {"auto": grid}, least=0)
-            for name, grid in automatic.items()
-        ]
+        return candidates("width", self.width, {"auto": WIDTHS}, least=0.01), Grids(
+            candidates("alpha", self.alpha, {"auto": ALPHAS}, 0),
+            candidates("graph_weight", self.graph_weight, {"auto": GRAPH_WEIGHTS}, 0),
+            candidates("must_link_weight", self.must_link_weight, {"auto": MUST_LINK_WEIGHTS}, 0),
+            candidates("cannot_link_weight", self.cannot_link_weight, {"auto": None}, 0),
+        )
 
 
 _REFERENCE = """
@@ -147,13 +153,13 @@ _REFERENCE = """
         "kernel" is the exact Gaussian kernel form that the other two approximate. It refuses more
         than 2,000 rows.
     width : float, list of float or "auto"
-        Of the hidden units, in units of the mean distance to the nearest of 50 random rows.
+        The width of the hidden units, in units of the mean distance to the nearest of 50 random rows.
     alpha, graph_weight, must_link_weight, cannot_link_weight : float, list of float or "auto"
         α, γ, μm and μc. Anything but a number is searched by leave-one-out error; with too few
         labels for that, the first value is taken. `graph_weight=0` without links is plain ELM.
-        An automatic μc is a share of its exact limit, and one past it raises `NotConvexError`.
+        An automatic μc is a share of its exact limit. A μc past the limit raises `NotConvexError`.
     n_neighbors : int
-        Of each row in the graph, which is built on a sample of at most 2,000 rows.
+        How many rows each row is joined to. The graph is built on at most 2,000 distinct rows.
     random_state : int, RandomState or None
 
     Attributes
@@ -163,7 +169,7 @@ _REFERENCE = """
     cannot_link_limit_ : float
         There is a minimum for every μc below it; +inf without cannot-links.
     validation_error_ : float or None
-        Leave-one-out mean squared error on standardized targets, if there were labels enough.
+        Leave-one-out mean squared error on ±1 or on standardized numbers. None with too few labels.
     edges_, edge_weights_ : (n_edges, 2), (n_edges,)
         The graph, by row number.
     layer_, weights_ : Layer, (n_units, n_outputs)
@@ -172,7 +178,7 @@ _REFERENCE = """
 
 class SSLELMRegressor(_SSLELM, SemiSupervisedRegressor):
     __doc__ = (
-        """An extreme learning machine that is smooth along a neighbour graph and heeds links."""
+        """An extreme learning machine that is smooth along a neighbour graph and follows links."""
         + _REFERENCE
     )
 
@@ -219,3 +225,6 @@ class SSLELMClassifier(_SSLELM, SemiSupervisedClassifier):
             random_state=random_state,
         )
         self.minus_one = minus_one
+
+    def _scale_targets(self, targets: Floats) -> Scaling:
+        return Scaling(mean=np.zeros(1), deviation=np.ones(1))  # `Problem` takes ±1 as they are.

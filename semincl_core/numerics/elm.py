@@ -5,13 +5,13 @@ With f = h(x)w, S the graph's form and Lm, Lc the forms of the two kinds of link
     E(w) = mean (f − y)² + α‖w‖² + γ wᵀSw + μm Σ_must (fᵢ − fⱼ)² − μc Σ_cannot (fᵢ − fⱼ)²
     G    = A + αI + γS + μm Lm − μc Lc          Gw = b
 
-A `Space` is the costly part. Labels, links and weights never touch the unlabeled rows again.
+A `Space` is the costly part, and it stays the same when labels, links or weights change.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigvalsh, lapack, solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import BLOCK_ROWS
@@ -30,9 +30,23 @@ class Strengths(NamedTuple):
 
 
 class Problem:
-    """E for all rows X, where the rows numbered `labeled` have standardized targets y (N, C)."""
+    """E for all rows X, where the rows numbered `labeled` have targets y (N, C).
 
-    def __init__(self, space: Space, X: Floats, labeled: Ints, y: Floats, links: Links) -> None:
+    Classes are ±1 and are not centred. The output falls to 0 where no label reaches, and centring
+    would give all those places to the class with more labels. Numbers are standardized.
+
+    `groups` has a number for each labeled row, which its copies share.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        X: Floats,
+        labeled: Ints,
+        y: Floats,
+        links: Links,
+        groups: Ints | None = None,
+    ) -> None:
         self.space, layer = space, space.layer
         self.A = np.zeros_like(space.smoothness)
         self.b = np.zeros((len(self.A), y.shape[1]))
@@ -47,7 +61,9 @@ class Problem:
         n_validated = min(len(y), _VALIDATED_ROWS)
         self.validated: Ints = np.arange(n_validated) * len(y) // n_validated
         self._H, self.y = layer.hidden(X[labeled[self.validated]]), y[self.validated]
-        self._n_labeled = len(y)
+        groups = np.arange(len(y)) if groups is None else groups
+        self._group_shares = np.bincount(groups)[groups[self.validated], None] / len(y)
+        self._group_means = group_means(y, groups)[self.validated]
 
     def hessian(self, strengths: Strengths) -> Floats:
         """G, which is half the Hessian of E."""
@@ -77,14 +93,19 @@ class Problem:
         base, D = self.hessian(strengths._replace(cannot_link_weight=0.0)), self._cannot
         if len(D) == 0:
             return -np.inf if minimum(base, self.b) is None else np.inf
-        if (pulls := minimum(base, D.T)) is None:
+        if (solved := minimum(base, D.T)) is None:
             return penalty_limit(base, self._cannot_form)
         # Lc = DᵀD, and base⁻¹DᵀD shares its eigenvalues with D base⁻¹Dᵀ, which is small.
-        rate = float(eigvalsh(D @ pulls)[-1])
+        rate = float(np.linalg.eigvalsh(D @ solved)[-1])
         return 1 / rate if rate > 0 else np.inf
 
+    def at_share_of_limit(self, strengths: Strengths, share: float) -> Strengths:
+        """The strengths with μc at a share of its limit, or at 0 if it has no positive limit."""
+        limit = self.cannot_link_limit(strengths)
+        return strengths._replace(cannot_link_weight=share * limit if 0 < limit < np.inf else 0.0)
+
     def leave_one_out(self, strengths: Strengths) -> Floats | None:
-        """Outputs at each `validated` row with its label hidden. None if a fit has no minimum."""
+        """Outputs at each `validated` row without its group's labels, or None without a minimum."""
         factor, failed = lapack.dpotrf(self.hessian(strengths).T, lower=True)
         if failed:
             return None
@@ -92,8 +113,17 @@ class Problem:
             factor, np.hstack([self._H.T, self.b]), lower=True, check_finite=False
         )
         rows, targets = np.hsplit(half, [len(self._H)])
-        free = 1 - np.sum(rows**2, axis=0)[:, None] / self._n_labeled  # 1 − leverage
-        return self.y + (rows.T @ targets - self.y) / free if free.min() > 0 else None
+        # Copies have equal hidden outputs, so a group acts as one heavier row with their mean.
+        leverage = np.sum(rows**2, axis=0)[:, None] * self._group_shares
+        if leverage.max() >= 1:
+            return None
+        return (rows.T @ targets - leverage * self._group_means) / (1 - leverage)
+
+
+def group_means(values: Floats, groups: Ints) -> Floats:
+    """Each row of `values` (n, C), replaced by the mean of its group."""
+    sums = np.column_stack([np.bincount(groups, column) for column in values.T])
+    return sums[groups] / np.bincount(groups)[groups, None]
 
 
 def _differences(layer: Layer, X: Floats, pairs: Ints) -> Floats:

@@ -16,7 +16,6 @@ from semincl_core.numerics.scaling import Scaling
 FEATURES = ("rbf", "sigmoid", "kernel")
 MAX_GRAPH_ROWS = 2000
 MAX_KERNEL_ROWS = MAX_GRAPH_ROWS
-_FAR = 1e50
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Layer:
 
     def hidden(self, X: Floats) -> Floats:
         """h on raw inputs, (n, n_units)."""
-        rows = np.clip(self.scaling.apply(X), -_FAR, _FAR)
+        rows = self.scaling.apply(X)
         if self.directions is None:
             H = gaussians(rows, self.centres, np.full(len(self.centres), self.width))
         else:
@@ -55,7 +54,7 @@ class Space(NamedTuple):
 class Geometry:
     """The graph and the layers for all rows X, labeled or not. Many rows are sampled first.
 
-    `graph.edges` count within `sample`, which is every row in order up to `MAX_GRAPH_ROWS`.
+    `edges` are pairs of row numbers of X, while `graph.edges` count within the sample.
     """
 
     def __init__(
@@ -73,11 +72,14 @@ class Geometry:
             )
         rng = np.random.default_rng([seed, 3])
         shuffled = rng.choice(len(X), min(len(X), MAX_GRAPH_ROWS), replace=False)
-        self.sample: Ints = np.sort(shuffled)
-        self._X, self._is_kernel = X[self.sample], features == "kernel"
+        # Copies of a row would use up its neighbours, so only one of them joins the graph.
+        shuffled = shuffled[np.sort(np.unique(X[shuffled], axis=0, return_index=True)[1])]
+        sample = np.sort(shuffled)
+        self._X, self._is_kernel = X[sample], features == "kernel"
         scaling = Scaling.of(X)
         rows, candidates = scaling.apply(self._X), scaling.apply(X[shuffled])
         self.graph: Graph = neighbour_graph(rows, n_neighbors)
+        self.edges: Ints = sample[self.graph.edges]
 
         directions = None
         if features == "sigmoid":

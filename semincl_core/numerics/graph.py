@@ -30,5 +30,5 @@ def neighbour_graph(rows: Floats, n_neighbors: int) -> Graph:
     edges = np.column_stack(np.divmod(keys, len(rows)))
     squares = np.sum((rows[edges[:, 0]] - rows[edges[:, 1]]) ** 2, axis=1)
     # Long edges are the ones that bridge clusters, so they count for little.
-    weights = np.exp(-squares / (squares.mean() or 1.0))
+    weights = np.exp(-squares / (squares.mean() if squares.any() else 1.0))
     return Graph(edges, weights / weights.sum())

@@ -53,7 +53,7 @@ def test_validation_finds_nothing_in_noise():
 
 
 def test_labels_beyond_the_sample_are_used(monkeypatch):
-    monkeypatch.setattr("semincl_core.estimators.auto._MOST_LABELS", 60)
+    monkeypatch.setattr("semincl_core.estimators.auto._MAX_LABELS", 60)
     monkeypatch.setattr("semincl_core.estimators.auto._SAMPLED_LABELS", 40)
     X, y = make_friedman1(900, 5, random_state=0)
     few, many = (AutoSSLRegressor(random_state=0).fit(X[:n], y[:n]) for n in (60, 500))

@@ -29,6 +29,7 @@ QUICK = {"n_members": 3}
 def quick_search(monkeypatch):
     """The automatic learner has no settings to shrink, so its searches are cut short instead."""
     monkeypatch.setattr("semincl_core.estimators.base.N_FOLDS", 2)
+    monkeypatch.setattr("semincl_core.estimators.auto.N_FOLDS", 2)
     monkeypatch.setattr("semincl_core.numerics.auto.relevance._EVALUATIONS", 2)
 
 

@@ -10,19 +10,25 @@ from scipy.stats import multivariate_normal
 from semincl_core.numerics.auto import kernels, stacking
 from semincl_core.numerics.auto.candidates import list_candidates
 from semincl_core.numerics.auto.clusters import Mixtures
-from semincl_core.numerics.auto.relevance import surprise
+from semincl_core.numerics.auto.relevance import negative_log_likelihood
 from semincl_core.numerics.auto.views import principal_axes
 
-PROFILES = [kernels.linear, kernels.gaussian, kernels.matern, kernels.boxy, kernels.additive]
+PROFILES = [
+    kernels.linear,
+    kernels.gaussian,
+    kernels.matern,
+    kernels.laplacian_kernel,
+    kernels.additive,
+]
 
 
 @pytest.mark.parametrize("n_centres", [20, 8], ids=["exact", "streamed"])
-@pytest.mark.parametrize("profile", PROFILES)
-def test_the_ridge_path_matches_refitting(rng, profile, n_centres):
+@pytest.mark.parametrize("function", PROFILES)
+def test_the_ridge_path_matches_refitting(rng, function, n_centres):
     rows, y, at = rng.normal(size=(20, 9)), rng.normal(size=(20, 2)), 11
-    kernel = kernels.Kernel(np.asarray, profile, 0.3)
+    kernel = kernels.Kernel(np.asarray, function, 0.3)
     path = kernels.RidgePath(kernel, rows, y, n_centres, np.arange(20))
-    H = profile(0.3 * rows, 0.3 * rows[:n_centres])
+    H = function(0.3 * rows, 0.3 * rows[:n_centres])
     H = H / (H[:n_centres].diagonal().mean() - H[:n_centres].mean()) + 1
 
     def fitted(kept):
@@ -40,23 +46,23 @@ def test_the_likelihood_gradient(rng):
     Z, y, logs = rng.normal(size=(15, 3)), rng.normal(size=(15, 2)), rng.normal(size=4) - 1
 
     def at(logs):
-        return surprise(Z * np.exp(logs[:3]), y, np.exp(logs[3]))
+        return negative_log_likelihood(Z * np.exp(logs[:3]), y, np.exp(logs[3]))
 
     expected = approx_fprime(logs, lambda logs: at(logs)[0], 1e-6)
     assert_allclose(np.append(*at(logs)[1:]), expected, atol=1e-4)
 
 
 def test_stack_weights_solve_their_problem(rng):
-    misses = rng.normal(size=(200, 1, 1)) + rng.normal(size=(200, 1, 5)) * [0.2, 0.5, 1, 2, 9]
-    pull = stacking._PULL * np.mean(misses**2, axis=0).min() ** 2
+    residuals = rng.normal(size=(200, 1, 1)) + rng.normal(size=(200, 1, 5)) * [0.2, 0.5, 1, 2, 9]
+    pull = stacking._SHRINKAGE * np.mean(residuals**2, axis=0).min() ** 2
     expected = minimize(
-        lambda w: (np.sum((misses @ w) ** 2) + pull * np.sum((w - 0.2) ** 2)) / 200,
+        lambda w: (np.sum((residuals @ w) ** 2) + pull * np.sum((w - 0.2) ** 2)) / 200,
         np.full(5, 0.2),
         bounds=[(0, 1)] * 5,
         constraints={"type": "eq", "fun": lambda w: w.sum() - 1},
         tol=1e-12,
     )
-    assert_allclose(stacking.stack_weights(misses), expected.x, atol=1e-4)
+    assert_allclose(stacking.stack_weights(residuals), expected.x, atol=1e-4)
 
 
 def test_fully_labeled_clusters_are_quadratic_discriminants(rng):

@@ -57,7 +57,7 @@ class Comparison(SemiSupervised):
 
     def _finish(self, X: Floats, training: Training) -> None:
         if isinstance(self, SemiSupervisedClassifier):
-            self._calibrate(self._evaluate(X), training)
+            self._calibrate(self._evaluate(X), training.strata)
 
     def _grid(self, name: str, automatic: Sequence[float], least: float = 0) -> Sequence[float]:
         value: Searchable = getattr(self, name)

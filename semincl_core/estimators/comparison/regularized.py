@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh, lapack, solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import BLOCK_ROWS, gaussians
@@ -67,7 +67,7 @@ def tuned_minimum(
 ) -> Solution:
     """The minimum of E for Z (n_views, N, W) and y (N, C), at the best α and γ."""
     # In the eigenvectors of S both penalties are diagonal.
-    roughness, basis = eigh(S, driver="evd", check_finite=False)
+    roughness, basis = np.linalg.eigh(S)
     ridge = _Ridge(Z @ basis, y, folds)
     penalties = {(a, g): a + g * np.maximum(roughness, 0) for a, g in product(alphas, gammas)}
     errors = {pair: ridge.validation_error(penalty) for pair, penalty in penalties.items()}

@@ -1,6 +1,6 @@
 """The automatic learner's mathematics.
 
-Every candidate is the kernel form of an ELM on a view of the inputs, one unit to a labeled row.
+Every candidate is the kernel form of an ELM on a view of the inputs, with a unit on each labeled row.
 
     views       maps of the inputs that need no labels, the neighbour graph's among them
     relevance   scales and directions learned from labels
@@ -8,5 +8,6 @@ Every candidate is the kernel form of an ELM on a view of the inputs, one unit t
     kernels     the hidden units on a view, and their ridge fit
     candidates  the list of what is tried
     members     one candidate's fit, and its outputs on held-out labels
+    targets     a logarithmic scale for skewed targets
     stacking    the weighted mean of the members
 """

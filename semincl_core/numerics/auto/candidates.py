@@ -11,10 +11,10 @@ from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.auto.clusters import Mixtures, SelfTraining
 from semincl_core.numerics.auto.kernels import (
     Kernel,
-    Profile,
+    KernelFunction,
     additive,
-    boxy,
     gaussian,
+    laplacian_kernel,
     linear,
     matern,
 )
@@ -30,7 +30,7 @@ from semincl_core.numerics.tuning import tune_networks
 
 Learner = Callable[[Ints], list[Kernel]]
 _WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
-_AXES, _MIXTURE_AXES, _MOST_COMPONENTS = 50, 20, 40
+_AXES, _MIXTURE_AXES, _MAX_COMPONENTS = 50, 20, 40
 # λ1 < 1, λ2 ≤ 0 and α > 0 always give a minimum.
 _SEMINCL = Penalties(lambda1=0.9, lambda2=-0.01, alpha=1e-3)
 
@@ -44,7 +44,7 @@ class Candidate(NamedTuple):
     name: str
     kernels: list[Kernel] | Learner
     semi_supervised: bool = False
-    trust: float = 0.0  # its relative weight when there are too few labels to validate
+    prior_weight: float = 0.0  # its relative weight when there are too few labels to validate
 
 
 @dataclass(frozen=True)
@@ -73,42 +73,42 @@ def list_candidates(rows: Floats, y: Floats, classes: Ints | None, seed: int) ->
     # Mean city-block distances are about √d times the Euclidean ones.
     root = np.sqrt(rows.shape[1])
 
-    def by_correlation(seen: Ints) -> list[Kernel]:
-        scales = correlation_scales(blend(rows[seen]), y[seen], 1)
+    def by_correlation(train: Ints) -> list[Kernel]:
+        scales = correlation_scales(blend(rows[train]), y[train], 1)
         return _widths(blend, matern, (0.7, 2.5), scales)
 
-    def boxy_by_correlation(seen: Ints) -> list[Kernel]:
-        scales = correlation_scales(Z := blend(rows[seen]), y[seen], 2)
-        return _widths(blend, boxy, (0.7, 5), scales / (Z.std(axis=0) @ scales or 1.0))
+    def laplacian_by_correlation(train: Ints) -> list[Kernel]:
+        scales = correlation_scales(Z := blend(rows[train]), y[train], 2)
+        return _widths(blend, laplacian_kernel, (0.7, 5), scales / (Z.std(axis=0) @ scales or 1.0))
 
-    def by_likelihood(view: View, *profiles: Profile) -> Learner:
-        def learn(seen: Ints) -> list[Kernel]:
-            scales = likelihood_scales(view(rows[seen]), y[seen])
+    def by_likelihood(view: View, *functions: KernelFunction) -> Learner:
+        def learn(train: Ints) -> list[Kernel]:
+            scales = likelihood_scales(view(rows[train]), y[train])
             return [
-                Kernel(view, each, scales * (1.5 if each is gaussian else 1)) for each in profiles
+                Kernel(view, each, scales * (1.5 if each is gaussian else 1)) for each in functions
             ]
 
         return learn
 
-    def by_gradients(seen: Ints) -> list[Kernel]:
-        view = Linear.of(rotated, rows, gradient_directions(rotated(rows[seen]), y[seen]))
+    def by_gradients(train: Ints) -> list[Kernel]:
+        view = Linear.of(rotated, rows, gradient_directions(rotated(rows[train]), y[train]))
         return _widths(view, matern, (0.5, 1.5, 4))
 
     found = [
         Candidate("linear", [Kernel(plain, linear)]),
         Candidate("linear in ranks", [Kernel(ranks, linear)]),
         Candidate("additive", [Kernel(ranks, additive)]),
-        Candidate("boxy", _widths(ranks, boxy, root * np.array([0.4, 1.2, 4]))),
+        Candidate("Laplacian", _widths(ranks, laplacian_kernel, root * np.array([0.4, 1.2, 4]))),
         Candidate("Gaussian", _widths(plain, gaussian)),
-        Candidate("Matérn", _widths(blend, matern), trust=1),
+        Candidate("Matérn", _widths(blend, matern), prior_weight=1),
         Candidate("whitened", _widths(whitened, matern)),
         Candidate("principal axes", _widths(principal, matern)),
         Candidate("scaled by correlation", by_correlation),
-        Candidate("boxy, scaled by correlation", boxy_by_correlation),
+        Candidate("Laplacian, scaled by correlation", laplacian_by_correlation),
         Candidate("scaled by likelihood", by_likelihood(plain, matern, gaussian)),
         Candidate("ranks, scaled by likelihood", by_likelihood(blend, matern)),
-        Candidate("graph", [_smooth_on(graph, slack) for slack in (1e-3, 0.02, 0.1)], True, 2),
-        # This one is nearly silent unless the graph falls into parts, and then it should decide.
+        Candidate("graph", [_smooth_on(graph, epsilon) for epsilon in (1e-3, 0.02, 0.1)], True, 2),
+        # Its output is near zero unless the graph falls into parts, and then it should decide.
         Candidate("graph islands", [_smooth_on(graph, 1e-5)], True, 12),
         Candidate("SemiNCL", _semincl(rows, y, seed), True),
     ]
@@ -129,11 +129,11 @@ def _for_classes(
     plain, ranked = Mixtures(plain_axes, rows), Mixtures(blend_axes, rows)
 
     def given_classes(learn: Callable[[Ints, Floats], View]) -> Learner:
-        return lambda seen: [
-            Kernel(learn(seen, 1.0 * (classes[seen, None] == np.unique(classes[seen]))), linear)
+        return lambda train: [
+            Kernel(learn(train, 1.0 * (classes[train, None] == np.unique(classes[train]))), linear)
         ]
 
-    most = min(_MOST_COMPONENTS, max(len(rows) // 4, 1))
+    most = min(_MAX_COMPONENTS, max(len(rows) // 4, 1))
     sizes = [min(each * len(np.unique(classes)), most) for each in (1, 1, 2, 2, 4, 4)]
     free, owner = plain.free(sizes, rng), np.repeat(np.arange(len(sizes)), sizes)
     # Each mixture alone, then all of them together.
@@ -148,17 +148,17 @@ def _for_classes(
     ]
 
 
-def _smooth_on(graph: GraphModes, slack: float) -> Kernel:
+def _smooth_on(graph: GraphModes, epsilon: float) -> Kernel:
     """Scaling a mode by 1 / (λ + ε) turns the ridge into the graph term fᵀ(Lap + εI)²f."""
-    return Kernel(graph, linear, slack / (graph.roughness + slack))
+    return Kernel(graph, linear, epsilon / (graph.eigenvalues + epsilon))
 
 
 def _semincl(rows: Floats, y: Floats, seed: int) -> Learner:
     drawn = draw_networks(rows[: len(y)], rows[len(y) :], 10, (7, 7), seed)
 
-    def learn(seen: Ints) -> list[Kernel]:
-        networks = tune_networks(drawn, rows[seen], y[seen])
-        labeled = Moments.of(networks.hidden(rows[seen]), y[seen])
+    def learn(train: Ints) -> list[Kernel]:
+        networks = tune_networks(drawn, rows[train], y[train])
+        labeled = Moments.of(networks.hidden(rows[train]), y[train])
         objective = Objective(drawn.sizes, labeled, networks.mean_gram(rows[len(y) :]))
         return [Kernel(Ensemble(networks, objective.solve(_SEMINCL).weights), linear)]
 
@@ -166,6 +166,9 @@ def _semincl(rows: Floats, y: Floats, seed: int) -> Learner:
 
 
 def _widths(
-    view: View, profile: Profile, widths: Iterable[float] = _WIDTHS, scales: Floats | float = 1.0
+    view: View,
+    function: KernelFunction,
+    widths: Iterable[float] = _WIDTHS,
+    scales: Floats | float = 1.0,
 ) -> list[Kernel]:
-    return [Kernel(view, profile, scales / width) for width in widths]
+    return [Kernel(view, function, scales / width) for width in widths]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, eigh
+from scipy.linalg import cho_factor, cho_solve
 from scipy.special import softmax
 
 from semincl_core.numerics import Floats, Ints
@@ -43,7 +43,7 @@ class Mixtures:
         return Memberships(self._view, mixtures)
 
     def seeded(self, labeled: Ints, member: Floats, one_shape: bool = False) -> Memberships:
-        """One component a class. `member` (n_labeled, n_classes) holds those rows in theirs."""
+        """One component for each class. `member` is the one-hot matrix of the labeled rows."""
         means = member.T @ self._Z[labeled] / member.sum(axis=0)[:, None]
         shares = softmax(-20 * squared_distances(self._Z, means), axis=1)
         shares[labeled] = member
@@ -92,7 +92,7 @@ class SelfTraining:
         self._kernel = Kernel(view, gaussian, 1 / 0.8)
         Z = view(rows) * self._kernel.scales
         self._centres = Z[rng.permutation(len(Z))[:300]]
-        values, vectors = eigh(gaussian(self._centres, self._centres), driver="evd")
+        values, vectors = np.linalg.eigh(gaussian(self._centres, self._centres))
         kept = values > 1e-8 * values[-1]
         basis = vectors[:, kept] / np.sqrt(values[kept])
         F = gaussian(Z, self._centres) @ basis
@@ -105,15 +105,15 @@ class SelfTraining:
         F, own = self._F, self._F[labeled]
         gram, cross = own.T @ own + 0.3 * np.eye(F.shape[1]), own.T @ (2 * member - 1)
         weights = cho_solve(cho_factor(gram), cross)
-        trust = 2 * len(labeled)  # All guessed labels together weigh twice the given ones.
-        factor = cho_factor(gram + trust * self._gram)
+        guess_weight = 2 * len(labeled)  # All guesses together weigh twice the labels.
+        factor = cho_factor(gram + guess_weight * self._gram)
         proportions = (member.sum(axis=0) + 2) / (len(member) + 2 * member.shape[1])
         for _ in range(_SELF_TRAINING_STEPS):
             guesses = softmax(4 * F @ weights, axis=1)
             for _ in range(5):
                 guesses *= proportions / (guesses.mean(axis=0) + TINY)
                 guesses /= guesses.sum(axis=1, keepdims=True)
-            weights = cho_solve(factor, cross + trust * F.T @ (2 * guesses - 1) / len(F))
+            weights = cho_solve(factor, cross + guess_weight * F.T @ (2 * guesses - 1) / len(F))
         bias = 3 * weights[-1] - self._mean @ weights[:-1]
         return Scores(Term(self._kernel, self._centres, self._basis @ weights[:-1], bias))
 

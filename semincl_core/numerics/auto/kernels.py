@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.auto.views import TINY, View, squared_distances
 from semincl_core.numerics.bases import BLOCK_ROWS
 
-Profile = Callable[[Floats, Floats], Floats]
+KernelFunction = Callable[[Floats, Floats], Floats]
 RIDGES = np.logspace(-6, 1.5, 16)  # Nα, for a kernel of unit variance
-# A kernel that hardly tells the rows apart is not blown up to unit variance, so it stays quiet.
-_LEAST_VARIANCE = 1e-6
+# A kernel that hardly tells the rows apart is not scaled up to unit variance, so it has no effect.
+_MIN_VARIANCE = 1e-6
 
 
 def linear(A: Floats, B: Floats) -> Floats:
@@ -32,25 +31,25 @@ def matern(A: Floats, B: Floats) -> Floats:
     return (1 + r) * np.exp(-r)
 
 
-def boxy(A: Floats, B: Floats) -> Floats:
-    """The limit of many random trees: it favours steps along the axes."""
+def laplacian_kernel(A: Floats, B: Floats) -> Floats:
+    """exp(−city-block distance). Like a forest of random trees, it favours steps along axes."""
     return np.exp(-np.minimum(cdist(A, B, "cityblock"), 100))
 
 
 def additive(A: Floats, B: Floats) -> Floats:
-    """A sum of broken lines, one for each column."""
+    """A sum of piecewise linear functions, one for each column."""
     return np.abs(A).sum(axis=1)[:, None] + np.abs(B).sum(axis=1) - cdist(A, B, "cityblock")
 
 
 @dataclass(frozen=True)
 class Kernel:
     view: View
-    profile: Profile
+    function: KernelFunction
     scales: Floats | float = 1.0  # one over the width, for all columns of the view or for each
 
 
 class Term(NamedTuple):
-    """f(x) = profile(view(x) · scales, centres) @ weights + bias."""
+    """f(x) = function(view(x) · scales, centres) @ weights + bias."""
 
     kernel: Kernel
     centres: Floats
@@ -60,13 +59,13 @@ class Term(NamedTuple):
 
 def outputs(terms: Iterable[Term], rows: Floats) -> Floats:
     """The sum of the terms, (n, C). A view that several share is computed once."""
-    seen: dict[int, Floats] = {}
+    computed: dict[int, Floats] = {}
     total = np.zeros((len(rows), 1))
     for kernel, centres, weights, bias in terms:
-        if id(kernel.view) not in seen:
-            seen[id(kernel.view)] = kernel.view(rows)
-        Z = seen[id(kernel.view)] * kernel.scales
-        total = total + kernel.profile(Z, centres) @ weights + bias
+        if id(kernel.view) not in computed:
+            computed[id(kernel.view)] = kernel.view(rows)
+        Z = computed[id(kernel.view)] * kernel.scales
+        total = total + kernel.function(Z, centres) @ weights + bias
     return total
 
 
@@ -74,7 +73,7 @@ class RidgePath:
     """Fits of y (N, C) at each of `RIDGES`, with units on the first `n_centres` rows.
 
     `held_out` (n_ridges, n_validated, C) has exact leave-one-out outputs at the `validated` rows.
-    `surprise` (n_ridges,) is a negative log-likelihood up to a constant; less is better.
+    `negative_log_likelihood` (n_ridges,) is up to a constant, and lower is better.
     """
 
     def __init__(
@@ -82,10 +81,10 @@ class RidgePath:
     ) -> None:
         self.kernel = kernel
         self._centres = kernel.view(rows[:n_centres]) * kernel.scales
-        K = kernel.profile(self._centres, self._centres)
-        self._variance = max(float(K.diagonal().mean() - K.mean()), _LEAST_VARIANCE)
+        K = kernel.function(self._centres, self._centres)
+        self._variance = max(float(K.diagonal().mean() - K.mean()), _MIN_VARIANCE)
         # The constant added to every unit carries the bias.
-        values, vectors = eigh(K / self._variance + 1, driver="evd", check_finite=False)
+        values, vectors = np.linalg.eigh(K / self._variance + 1)
         kept = values > TINY * values[-1]
         values, vectors = values[kept], vectors[:, kept]
         # Units times `_basis` are features F with FᵀF = diag(values) and the kernel's norm.
@@ -94,20 +93,20 @@ class RidgePath:
             F = vectors * np.sqrt(values)
             cross, F = F.T @ y, F[validated]
         else:
-            values, cross = self._take_in(rows, y)
+            values, cross = self._add_rows(rows, y)
             F = self._features(rows[validated])
 
         inverse = 1 / (values + RIDGES[:, None])
         self._weights = inverse[:, :, None] * cross
-        free = np.maximum(1 - inverse @ (F**2).T, TINY)  # 1 − leverage
-        misses = (F @ self._weights - y[validated]) / free[:, :, None]
-        self.held_out = y[validated] + misses
+        one_minus_leverage = np.maximum(1 - inverse @ (F**2).T, TINY)
+        residuals = (F @ self._weights - y[validated]) / one_minus_leverage[:, :, None]
+        self.held_out = y[validated] + residuals
 
         unexplained = np.maximum(np.sum(y**2) - inverse @ np.sum(cross**2, axis=1), TINY)
         evidence = np.log(unexplained) + np.log1p(values / RIDGES[:, None]).sum(axis=1) / len(y)
         # The marginal likelihood is steady on few rows; leave-one-out survives a wrong kernel.
-        errors = np.log(np.mean(misses**2, axis=(1, 2)) + TINY)
-        self.surprise = len(validated) * (evidence + errors) / 4
+        errors = np.log(np.mean(residuals**2, axis=(1, 2)) + TINY)
+        self.negative_log_likelihood = len(validated) * (evidence + errors) / 4
 
     def term(self, shares: Floats) -> Term:
         """The fits at all ridges, weighted by `shares`."""
@@ -115,10 +114,10 @@ class RidgePath:
         return Term(self.kernel, self._centres, weights / self._variance, weights.sum(axis=0))
 
     def _features(self, rows: Floats) -> Floats:
-        K = self.kernel.profile(self.kernel.view(rows) * self.kernel.scales, self._centres)
+        K = self.kernel.function(self.kernel.view(rows) * self.kernel.scales, self._centres)
         return (K / self._variance + 1) @ self._basis
 
-    def _take_in(self, rows: Floats, y: Floats) -> tuple[Floats, Floats]:
+    def _add_rows(self, rows: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Stream more rows than there are centres, and turn the basis to fit their Gram matrix."""
         rank = self._basis.shape[1]
         gram, cross = np.zeros((rank, rank)), np.zeros((rank, y.shape[1]))
@@ -126,6 +125,6 @@ class RidgePath:
             F = self._features(rows[at : at + BLOCK_ROWS])
             gram += F.T @ F
             cross += F.T @ y[at : at + BLOCK_ROWS]
-        values, rotation = eigh(gram, driver="evd", check_finite=False)
+        values, rotation = np.linalg.eigh(gram)
         self._basis = self._basis @ rotation
         return np.maximum(values, 0), rotation.T @ cross

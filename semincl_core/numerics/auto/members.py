@@ -46,7 +46,7 @@ def average_kernels(
 ) -> Member:
     """The mean over kernels and ridges, each in proportion to its likelihood."""
     paths = [RidgePath(kernel, rows, y, n_centres, validated) for kernel in kernels]
-    shares = softmax([-path.surprise for path in paths])
+    shares = softmax([-path.negative_log_likelihood for path in paths])
     totals = shares.sum(axis=1)
     kept = [k for k in np.argsort(-totals) if totals[k] >= _NEGLIGIBLE * totals.max()]
     shares /= totals[kept].sum()

@@ -1,7 +1,7 @@
 """Which columns and directions matter, learned from labeled rows Z (N, d) with targets y (N, C)."""
 
 import numpy as np
-from scipy.linalg import eigh, lapack
+from scipy.linalg import lapack
 from scipy.optimize import minimize
 
 from semincl_core.numerics import Floats
@@ -27,7 +27,9 @@ def likelihood_scales(Z: Floats, y: Floats) -> Floats:
     means, deviations = np.repeat(_PRIOR_MEANS, counts), np.repeat(_PRIOR_DEVIATIONS, counts)
 
     def cost(logs: Floats) -> tuple[float, Floats]:
-        value, to_scales, to_ridge = surprise(Z * np.exp(logs[:-2] + logs[-2]), y, np.exp(logs[-1]))
+        value, to_scales, to_ridge = negative_log_likelihood(
+            Z * np.exp(logs[:-2] + logs[-2]), y, np.exp(logs[-1])
+        )
         offsets = (logs - means) / deviations
         gradient = np.append(to_scales, [to_scales.sum(), to_ridge]) + offsets / deviations
         return value + offsets @ offsets / 2, gradient
@@ -37,7 +39,7 @@ def likelihood_scales(Z: Floats, y: Floats) -> Floats:
     return np.exp(logs[:-2] + logs[-2])
 
 
-def surprise(Z: Floats, y: Floats, ridge: float) -> tuple[float, Floats, float]:
+def negative_log_likelihood(Z: Floats, y: Floats, ridge: float) -> tuple[float, Floats, float]:
     """The negative log marginal likelihood of y, with the signal's variance profiled out.
 
     Also its gradients for the logarithms of the columns' scales and of the ridge.
@@ -65,7 +67,7 @@ def gradient_directions(Z: Floats, y: Floats) -> Floats:
         for dual in (inverse @ y).T:
             gradients = ((decay * dual) @ A - (decay @ dual)[:, None] * A) @ matrix.T
             steepness += gradients.T @ gradients
-        values, vectors = eigh(steepness)
+        values, vectors = np.linalg.eigh(steepness)
         matrix = vectors * (np.maximum(values, 0) / (values.mean() + TINY) + 1e-3) ** 0.3
     return matrix
 

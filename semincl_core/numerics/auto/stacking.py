@@ -19,11 +19,12 @@ from semincl_core.numerics.auto.members import (
 )
 from semincl_core.numerics.auto.views import TINY
 
-# Toward equal weights. It grows with the squared least error: noisy labels say less of who is best.
-_PULL = 100.0
+# Weights shrink toward equal. Noisy labels say less about which candidate is best, so the shrinkage
+# grows with the square of the lowest error.
+_SHRINKAGE = 100.0
 _WEIGHT_FOLDS = 10
 _VALIDATED_ROWS, _TRIAL_ROWS = 2000, 5000
-_LEADERS, _MOST_CENTRES = 3, 1000
+_LEADERS, _MAX_CENTRES = 3, 1000
 
 
 class Gain(NamedTuple):
@@ -42,12 +43,16 @@ class Stack:
     candidates: list[Candidate]
     members: list[Member]
     weights: Floats  # (K,), summing to one
-    validated: Ints  # the labeled rows that `misses` are of; none if there were too few
-    misses: Floats  # (n_validated, C, K), held-out outputs less their targets
+    validated: Ints  # the labeled rows that have residuals; none if there were too few
+    residuals: Floats  # (n_validated, C, K), held-out outputs minus their targets
 
     @property
     def semi_supervised(self) -> Floats:
         return np.array([candidate.semi_supervised for candidate in self.candidates])
+
+    def held_out_outputs(self, y: Floats) -> Floats:
+        """The stack's outputs at the validated rows of the targets y."""
+        return y[self.validated] + held_out_residuals(self.residuals)
 
     def terms(self) -> list[Term]:
         used = [(m, w) for m, w in zip(self.members, self.weights, strict=True) if w > 0]
@@ -55,8 +60,8 @@ class Stack:
 
     def gain(self) -> Gain:
         full, supervised = (
-            np.mean(held_out_misses(misses) ** 2, axis=1)
-            for misses in (self.misses, self.misses[..., self.semi_supervised == 0])
+            np.mean(held_out_residuals(residuals) ** 2, axis=1)
+            for residuals in (self.residuals, self.residuals[..., self.semi_supervised == 0])
         )
         shares = (supervised - full) / (supervised.mean() + TINY)
         return Gain(float(shares.mean()), float(shares.std(ddof=1) / np.sqrt(len(shares))))
@@ -70,18 +75,18 @@ def validated_stack(
 
 
 def unvalidated_stack(candidates: list[Candidate], rows: Floats, y: Floats) -> Stack:
-    """With too few labels to choose by, each candidate gets the weight it is trusted with."""
-    candidates = [candidate for candidate in candidates if candidate.trust > 0]
+    """With too few labels to choose by, each candidate gets its prior weight."""
+    candidates = [candidate for candidate in candidates if candidate.prior_weight > 0]
     members = [fit_unvalidated(candidate, rows, y) for candidate in candidates]
-    weights = np.array([candidate.trust for candidate in candidates])
-    misses = np.empty((0, y.shape[1], len(members)))
-    return Stack(candidates, members, weights / weights.sum(), np.arange(0), misses)
+    weights = np.array([candidate.prior_weight for candidate in candidates])
+    residuals = np.empty((0, y.shape[1], len(members)))
+    return Stack(candidates, members, weights / weights.sum(), np.arange(0), residuals)
 
 
 def refitted_stack(first: Stack, rows: Floats, y: Floats, n_seen: int) -> Stack:
     """Refit each member's best kernel, chosen on the first `n_seen` labeled rows, to more of them.
 
-    All are tried small, and the leaders then get every row and more units.
+    All are first tried with few units. The best ones then get every row and more units.
     """
     validated = np.arange(n_seen, len(y))[:_VALIDATED_ROWS]
 
@@ -92,30 +97,32 @@ def refitted_stack(first: Stack, rows: Floats, y: Floats, n_seen: int) -> Stack:
     members = [refit(member, _TRIAL_ROWS, n_seen) for member in first.members]
     weights = _weigh(first.candidates, members, validated, y).weights
     for k in np.argsort(-weights)[: min(_LEADERS, np.count_nonzero(weights))]:
-        members[k] = refit(members[k], len(y), _MOST_CENTRES)
+        members[k] = refit(members[k], len(y), _MAX_CENTRES)
     return _weigh(first.candidates, members, validated, y)
 
 
-def stack_weights(misses: Floats) -> Floats:
-    """Minimize ‖misses · w‖² + pull · ‖w − 1/K‖² over weights w ≥ 0 that sum to one."""
-    _, C, K = misses.shape
-    R = misses.reshape(-1, K)
-    pull = np.sqrt(_PULL * np.sqrt(C) * np.mean(R**2, axis=0).min() ** 2 + TINY)
+def stack_weights(residuals: Floats) -> Floats:
+    """Minimize ‖residuals · w‖² + shrinkage · ‖w − 1/K‖² over weights w ≥ 0 that sum to one."""
+    _, C, K = residuals.shape
+    R = residuals.reshape(-1, K)
+    shrinkage = np.sqrt(_SHRINKAGE * np.sqrt(C) * np.mean(R**2, axis=0).min() ** 2 + TINY)
     # Where Σw = 1 the cost is ‖Aw‖². Fitting Σw ≈ 1 as well only rescales the best such w.
-    A = np.vstack([R, pull * (np.eye(K) - 1 / K)]) / (pull + np.linalg.norm(R, axis=0).min())
+    A = np.vstack([R, shrinkage * (np.eye(K) - 1 / K)]) / (
+        shrinkage + np.linalg.norm(R, axis=0).min()
+    )
     weights, _ = nnls(np.vstack([A, np.ones(K)]), np.append(np.zeros(len(A)), 1), maxiter=100 * K)
     return weights / weights.sum()
 
 
-def held_out_misses(misses: Floats) -> Floats:
-    """The stack's own misses (n, C), each by weights that were chosen without that row."""
-    stacked = np.empty(misses.shape[:2])
-    for fold in range(min(_WEIGHT_FOLDS, len(misses))):
+def held_out_residuals(residuals: Floats) -> Floats:
+    """The stack's own residuals (n, C), each by weights that were chosen without that row."""
+    stacked = np.empty(residuals.shape[:2])
+    for fold in range(min(_WEIGHT_FOLDS, len(residuals))):
         rows = slice(fold, None, _WEIGHT_FOLDS)
-        stacked[rows] = misses[rows] @ stack_weights(np.delete(misses, rows, axis=0))
+        stacked[rows] = residuals[rows] @ stack_weights(np.delete(residuals, rows, axis=0))
     return stacked
 
 
 def _weigh(candidates: list[Candidate], members: list[Member], validated: Ints, y: Floats) -> Stack:
-    misses = np.stack([member.held_out - y[validated] for member in members], axis=-1)
-    return Stack(candidates, members, stack_weights(misses), validated, misses)
+    residuals = np.stack([member.held_out - y[validated] for member in members], axis=-1)
+    return Stack(candidates, members, stack_weights(residuals), validated, residuals)

@@ -4,38 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, eigh, qr
+from scipy.linalg import cho_factor, cho_solve, qr
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import laplacian
 
 from semincl_core.numerics import Floats
-from semincl_core.numerics.scaling import Scaling
 
 View = Callable[[Floats], Floats]
 TINY = 1e-12
 _NEIGHBOURS = 8
 _MODES = 150
-_FENCE, _FEWEST_TO_FENCE = 10, 20
-_FAR = 1e50
-
-
-@dataclass(frozen=True)
-class Standardizer:
-    """Standardizes raw inputs. A wild value is first held back, lest it flatten its column."""
-
-    lowest: Floats
-    highest: Floats
-    scaling: Scaling
-
-    @classmethod
-    def of(cls, X: Floats) -> "Standardizer":
-        low = np.quantile(X, 0.005, axis=0, method="higher")
-        high = np.quantile(X, 0.995, axis=0, method="lower")
-        reach = np.where((low < high) & (len(X) >= _FEWEST_TO_FENCE), _FENCE * (high - low), np.inf)
-        return cls(low - reach, high + reach, Scaling.of(np.clip(X, low - reach, high + reach)))
-
-    def __call__(self, X: Floats) -> Floats:
-        return np.clip(self.scaling.apply(np.clip(X, self.lowest, self.highest)), -_FAR, _FAR)
 
 
 @dataclass(frozen=True)
@@ -59,7 +37,7 @@ class Linear:
 
 @dataclass(frozen=True)
 class Ranks:
-    """Each column's mid-rank in [0, 1], plus `slope` times its value. Outliers lose their pull."""
+    """Each column's mid-rank in [0, 1], plus `slope` times its value. Ranks tame outliers."""
 
     knots: list[tuple[Floats, Floats]]
     slope: Floats
@@ -86,7 +64,7 @@ class GraphModes:
     inner: View
     nodes: Floats  # (n_nodes, d)
     modes: Floats  # (n_nodes, n_modes), the Laplacian's first eigenvectors
-    roughness: Floats  # (n_modes,), their eigenvalues
+    eigenvalues: Floats  # (n_modes,), their eigenvalues
 
     @classmethod
     def of(cls, inner: View, rows: Floats, rng: np.random.Generator) -> "GraphModes":
@@ -95,8 +73,8 @@ class GraphModes:
         lap = laplacian((near + near.T) / 2).tocsr()
         factor = cho_factor((lap.toarray() + 0.01 * np.eye(len(nodes))).T, check_finite=False)
         Q = _dominant(lambda Q: cho_solve(factor, Q, check_finite=False), len(nodes), _MODES, rng)
-        roughness, rotation = eigh(Q.T @ (lap @ Q))
-        return cls(inner, nodes, Q @ rotation, roughness)
+        eigenvalues, rotation = np.linalg.eigh(Q.T @ (lap @ Q))
+        return cls(inner, nodes, Q @ rotation, eigenvalues)
 
     def __call__(self, rows: Floats) -> Floats:
         return _nearest_weights(self.inner(rows), self.nodes) @ self.modes
@@ -105,7 +83,7 @@ class GraphModes:
 def principal_axes(Z: Floats, at_most: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Variances relative to their mean, and axes (d, n_axes), of centred rows. Largest first."""
     Q = _dominant(lambda Q: Z.T @ (Z @ Q), Z.shape[1], 2 * at_most, rng)
-    variances, rotation = eigh((projected := Z @ Q).T @ projected)
+    variances, rotation = np.linalg.eigh((projected := Z @ Q).T @ projected)
     variances = np.maximum(variances[::-1][:at_most], 0)
     return variances / (variances.mean() + TINY), Q @ rotation[:, ::-1][:, :at_most]
 
