@@ -2,7 +2,7 @@ import streamlit as st
 
 from semincl_core.data.drawing import PLUS
 from semincl_core.experiments.elm_settings import TOOLS, ElmSettings
-from semincl_core.figures.ssl_elm import elm_chart, semincl_chart, ssl_elm_chart
+from semincl_core.figures.ssl_elm import SEMINCL_CAPTION, elm_chart, semincl_chart, ssl_elm_chart
 from semincl_core.ui import toolbar
 from semincl_core.ui.controls import folded, presets, sliders
 from semincl_core.ui.page import Page
@@ -30,6 +30,7 @@ with results:
     with beside:
         page.chart(elm_chart, height=230)
         page.chart(semincl_chart, height=230)
+        st.caption(SEMINCL_CAPTION)
     with toolbar.toolbar():
         toolbar.drawing_tools(page, "marks", TOOLS, PLUS)
         toolbar.share(page)

@@ -25,7 +25,7 @@ from semincl_core.numerics.auto.candidates import list_candidates
 from semincl_core.numerics.auto.kernels import outputs
 from semincl_core.numerics.auto.stacking import Stack
 from semincl_core.numerics.auto.targets import LogScale, is_skewed
-from semincl_core.numerics.bases import BLOCK_ROWS, sample_rows
+from semincl_core.numerics.bases import BLOCK_ROWS
 from semincl_core.numerics.elm import group_means
 from semincl_core.numerics.elm_layers import MAX_GRAPH_ROWS
 from semincl_core.numerics.elm_selection import can_validate
@@ -60,6 +60,8 @@ class _AutoSSL(SemiSupervised):
         if len(more := self._read_unlabeled(X_unlabeled, table)):
             table = pd.concat([table, more])
         self.encoder_ = TableEncoder().fit(table)
+        is_wild = self.encoder_.has_wild_value(table.iloc[np.flatnonzero(has_label)])
+        has_label, labels = self._set_aside(has_label, labels, is_wild)
         self.n_unlabeled_ = len(table) - len(labels)
         seed = draw_seed(self.random_state)
         rng = np.random.default_rng([seed, 6])
@@ -74,7 +76,8 @@ class _AutoSSL(SemiSupervised):
 
         n_sampled = _SAMPLED_LABELS if len(labeled) > _MAX_LABELS else len(labeled)
         unlabeled = np.delete(np.arange(len(table)), np.flatnonzero(has_label))
-        unlabeled = sample_rows(unlabeled, MAX_GRAPH_ROWS - n_sampled, rng)
+        n_unlabeled = min(len(unlabeled), MAX_GRAPH_ROWS - n_sampled)
+        unlabeled = rng.choice(unlabeled, n_unlabeled, replace=False)
         rows = labeled
         if len(unlabeled):
             rows = np.vstack([labeled, self.encoder_.transform(table.iloc[unlabeled])])
@@ -84,7 +87,7 @@ class _AutoSSL(SemiSupervised):
         sample = np.vstack([labeled[:n_sampled], sample, labeled[n_sampled:]])[:MAX_GRAPH_ROWS]
 
         def fit_stack(y: Floats) -> Stack:
-            X_first, y_first, classes = (each[:n_sampled] for each in (labeled, y, strata))
+            X_first, y_first, classes = labeled[:n_sampled], y[:n_sampled], strata[:n_sampled]
             candidates = list_candidates(
                 sample, y_first, classes if is_classifier(self) else None, seed
             )
@@ -176,7 +179,7 @@ _REFERENCE = """
     candidates_ : DataFrame
         Each candidate's weight, validation error and whether it is semi-supervised, by name.
     validation_error_ : float or None
-        Held-out mean squared error on standardized targets, if there were labels enough.
+        Held-out mean squared error on standardized targets, if there were enough labels.
     unlabeled_gain_ : (share, standard_error) or None
         How much of the supervised candidates' validation error the others removed.
     unlabeled_helped_ : bool or None
@@ -208,9 +211,7 @@ class AutoSSLRegressor(_AutoSSL, SemiSupervisedRegressor):
 
     def _read_training_labels(self, rows: Any, y: ArrayLike | None) -> tuple[Mask, NDArray[Any]]:
         labeled, labels = super()._read_training_labels(rows, y)
-        is_wild = wild_values(labels)
-        labeled[np.flatnonzero(labeled)[is_wild]] = False
-        return labeled, labels[~is_wild]
+        return self._set_aside(labeled, labels, wild_values(labels))
 
     def _fit_targets(
         self, fit_stack: Callable[[Floats], Stack], targets: Floats, strata: Ints

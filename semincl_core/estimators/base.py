@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
@@ -24,7 +24,7 @@ from semincl_core.estimators.labels import is_minus_one, read_classes, read_numb
 from semincl_core.estimators.threads import one_thread as one_thread
 from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto.targets import LogScale
-from semincl_core.numerics.scaling import Scaling
+from semincl_core.numerics.scaling import MAX_WILD_SHARE, Scaling, wild_values
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ class SemiSupervised:
         rows = self._read_rows(X, reset=True)
         labeled, labels = self._read_training_labels(rows, y)
         unlabeled = self._read_unlabeled(X_unlabeled, rows)
+        is_wild = wild_values(np.vstack([rows, unlabeled])).any(axis=1)
+        labeled, labels = self._set_aside(labeled, labels, is_wild[: len(rows)][labeled])
         if not labeled.all():
             unlabeled = np.vstack([rows[~labeled], unlabeled])
         targets, strata = self._learn_targets(labels)
@@ -97,6 +99,17 @@ class SemiSupervised:
         if len(labels) == 1:
             raise ValueError("y has only 1 sample with a label; at least two are needed.")
         return labeled, labels
+
+    def _set_aside(
+        self, labeled: Mask, labels: NDArray[Any], is_wild: Mask
+    ) -> tuple[Mask, NDArray[Any]]:
+        """Count labeled rows that hold a wild value as unlabeled, if their labels can be spared."""
+        loses_class = is_classifier(self) and not set(labels[is_wild]) <= set(labels[~is_wild])
+        if loses_class or is_wild.mean() > MAX_WILD_SHARE:
+            return labeled, labels
+        kept = labeled.copy()
+        kept[labeled] = ~is_wild
+        return kept, labels[~is_wild]
 
     def _read_unlabeled(self, X_unlabeled: ArrayLike | None, rows: Any) -> Any:
         if X_unlabeled is None or np.shape(X_unlabeled)[:1] == (0,):
@@ -195,7 +208,6 @@ class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
     def _calibrate(self, outputs: Floats, classes: Ints) -> None:
         scores = _one_column_each(self._target_scaling.undo(outputs))
         n_rows, n_classes = scores.shape
-        classes = getattr(classes, "strata", classes)
         # Platt's smoothed targets keep the slope finite when the classes are separated.
         targets = (n_rows * np.eye(n_classes)[classes] + 1) / (n_rows + n_classes)
         self._slope = minimize_scalar(

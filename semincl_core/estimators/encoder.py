@@ -13,7 +13,7 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from semincl_core.estimators.inputs import as_dense
-from semincl_core.numerics import Floats
+from semincl_core.numerics import Floats, Mask
 from semincl_core.numerics.scaling import Fences
 
 MAX_INDICATORS = 500  # for the categories of all columns together
@@ -67,6 +67,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         if not self.is_numeric_.all():
             parts.append(self._one_hot.transform(self._texts(table))[:, self._kept].toarray())
         return np.hstack(parts)
+
+    def has_wild_value(self, X: ArrayLike) -> Mask:
+        """Which rows hold a wild value."""
+        table = read_table(self, X, reset=False)
+        if not self.is_numeric_.any():
+            return np.zeros(len(table), dtype=bool)
+        return self._fences.outside(self._numbers(table)).any(axis=1)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -20,7 +20,7 @@ def as_dense(X: Any) -> Any:
                 f"shape is {X.shape}. Reduce its columns first, for example with TruncatedSVD."
             )
         return X.toarray()
-    return X.astype(float).filled(np.nan) if np.ma.isMaskedArray(X) else X
+    return np.ma.filled(X.astype(float), np.nan) if np.ma.isMaskedArray(X) else X
 
 
 def is_cross_validating() -> bool:

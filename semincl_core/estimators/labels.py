@@ -72,7 +72,7 @@ def _as_column(y: ArrayLike | None) -> NDArray[Any]:
     # np.asarray drops a mask, and turns whole numbers with gaps into floats.
     if np.ma.isMaskedArray(y):
         column = np.where(np.ma.getmaskarray(y), np.array(None), column)
-    elif isinstance(y, pd.Series) and y.hasnans:
+    elif isinstance(y, pd.Series) and y.hasnans and column.dtype.kind == "f":
         column = y.to_numpy(dtype=object)
     elif column.dtype.kind in "OUT":
         column = np.where(_is_masked(np.asarray(y, dtype=object)), np.array(None), column)

@@ -1,7 +1,6 @@
 """SemiNCL (Chen, Jiang and Yao, 2018) as scikit-learn estimators."""
 
 import warnings
-from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Self
 
@@ -18,9 +17,9 @@ from semincl_core.estimators.base import (
     Training,
     draw_seed,
     drop_single_column,
-    one_thread,
 )
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
+from semincl_core.estimators.threads import one_thread
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.bases import (
     CENTRES,
@@ -38,12 +37,11 @@ from semincl_core.numerics.selection import (
     LAMBDA1_GRID,
     PAPER_GRID,
     Candidate,
+    Grids,
     Validation,
     retuned_folds,
     subtracted_folds,
 )
-
-Grids = tuple[Sequence[float], Sequence[float], Sequence[float]]
 
 
 class _SemiNCL(SemiSupervised):
@@ -102,14 +100,18 @@ class _SemiNCL(SemiSupervised):
         grids, n_centres = self._check_parameters()
         training = self._read_training(X, y, X_unlabeled)
         seed = draw_seed(self.random_state)
-        drawn = self._draw(training, n_centres, seed) if networks is None else self._take(networks)
+        drawn = (
+            self._draw(training, n_centres, seed)
+            if networks is None
+            else self._first_members(networks)
+        )
         prepared = PreparedNetworks(drawn, training.X, training.y, self.tune_bases)
         self.networks_, labeled = prepared.networks, prepared.labeled
 
         L, B = self.networks_.hidden(training.X), self.networks_.mean_gram(training.X_unlabeled)
         objective = prepared.objective(B)
         chosen = None
-        if any(len(grid) != 1 for grid in grids):
+        if any(grid is None or len(grid) > 1 for grid in grids):
             held_out = training.folds(seed)
             folds = (
                 retuned_folds(drawn, training.X, training.y, training.X_unlabeled, held_out)
@@ -117,8 +119,8 @@ class _SemiNCL(SemiSupervised):
                 else subtracted_folds(drawn.sizes, L, training.y, labeled, B, held_out)
             )
             chosen = self._search(Validation(objective, folds, training.y), grids)
-        # Where nothing was chosen, the most stable corner of the grids is the last hope.
-        safest = Penalties(min(grids[0]), min(grids[1], default=0.0), max(grids[2]))
+        # If the search found no minimum, the most stable corner of the grids is used.
+        safest = Penalties(min(grids.lambda1), min(grids.lambda2 or [0.0]), max(grids.alpha))
         penalties = chosen.penalties if chosen else safest
 
         weights, self.is_minimum_ = objective.solve(penalties)
@@ -134,7 +136,8 @@ class _SemiNCL(SemiSupervised):
         self.degrees_of_freedom_ = objective.degrees_of_freedom(penalties)
         self.terms_ = objective.terms(weights)
         self.validation_error_ = chosen.error if chosen else None
-        self._calibrate(chosen.predictions if chosen else L @ weights / self.n_members, training)
+        outputs = chosen.predictions if chosen else L @ weights / self.n_members
+        self._calibrate(outputs, training.strata)
         self.weights_ = weights
         return self
 
@@ -168,7 +171,7 @@ class _SemiNCL(SemiSupervised):
         rows = training.X, training.X_unlabeled
         return draw_networks(*rows, self.n_members, n_centres, seed, self.centres)
 
-    def _take(self, networks: Networks) -> Networks:
+    def _first_members(self, networks: Networks) -> Networks:
         n_members, n_features = len(networks.sizes), networks.centres.shape[1]
         if n_members < self.n_members or n_features != self.n_features_in_:
             raise ValueError(
@@ -189,12 +192,12 @@ class _SemiNCL(SemiSupervised):
         return np.vstack([hidden @ weights for hidden in self.networks_.hidden_blocks(X)])
 
     def _search(self, validation: Validation, grids: Grids) -> Candidate | None:
-        # An automatic λ2 settles for a saddle point only where no minimum is left.
-        if self.allow_saddle and grids[1]:
+        # An automatic λ2 accepts a saddle point only if no candidate is a minimum.
+        if self.allow_saddle and grids.lambda2 is not None:
             return validation.select(*grids, saddles=True)
         chosen = validation.select(*grids, saddles=False)
         if chosen is None and self.allow_saddle:
-            return validation.select(grids[0], [0.0], grids[2], saddles=True)
+            return validation.select(grids.lambda1, [0.0], grids.alpha, saddles=True)
         return chosen
 
     def _iterate(self, L: Floats, training: Training, penalties: Penalties) -> History:
@@ -230,9 +233,9 @@ class _SemiNCL(SemiSupervised):
                 "n_centres must be a positive integer or a pair (fewest, most); "
                 f"got {self.n_centres!r}."
             )
-        grids = (
+        grids = Grids(
             candidates("lambda1", self.lambda1, {"auto": LAMBDA1_GRID, "paper": PAPER_GRID}),
-            candidates("lambda2", self.lambda2, {"auto": (), "paper": PAPER_GRID}),
+            candidates("lambda2", self.lambda2, {"auto": None, "paper": PAPER_GRID}),
             candidates("alpha", self.alpha, {"auto": ALPHA_GRID}, least=0),
         )
         return grids, (int(counts[0]), int(counts[-1]))

@@ -169,7 +169,7 @@ _REFERENCE = """
     cannot_link_limit_ : float
         There is a minimum for every μc below it; +inf without cannot-links.
     validation_error_ : float or None
-        Leave-one-out mean squared error on ±1 or on standardized numbers. None with too few labels.
+        Leave-one-out mean squared error on ±1 or standardized numbers, or None with few labels.
     edges_, edge_weights_ : (n_edges, 2), (n_edges,)
         The graph, by row number.
     layer_, weights_ : Layer, (n_units, n_outputs)

@@ -1,19 +1,17 @@
 """Live SSL-ELM fits, cached by stage: points → graph and layer → labels and links → weights."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from semincl_core.experiments import fits
-from semincl_core.experiments.caching import kept
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.elm_scene import Marked, Points
-from semincl_core.experiments.elm_settings import POOL_SIZE, ElmSettings
+from semincl_core.experiments.elm_settings import ElmSettings
+from semincl_core.experiments.settings import FitSettings
 from semincl_core.numerics import Floats
 from semincl_core.numerics.elm import Problem, Strengths
 from semincl_core.numerics.elm_layers import Geometry
-from semincl_core.numerics.objective import Penalties
-from semincl_core.numerics.scaling import Scaling
 
 _HALF_SIDES = {
     "moons": (2.1, 1.4),
@@ -21,11 +19,11 @@ _HALF_SIDES = {
     "spirals": (2.5, 1.8),
     "gaussians": (4.3, 2.7),
 }
-# For the comparison. A negative λ2 is a minimum whatever a visitor clicks.
-SEMINCL_PENALTIES = Penalties(lambda1=0.9, lambda2=-0.01, alpha=1e-4)
+# For the comparison. A negative λ2 gives a minimum whatever a visitor clicks.
+SEMINCL = FitSettings(lambda1=0.9, lambda2=-0.01, alpha=1e-4, tune_bases=False)
 
 
-@lru_cache
+@cached(len(_HALF_SIDES))
 def grid(shape: str) -> tuple[tuple[Floats, Floats], Floats]:
     """The axes on which a shape is drawn, and all their points."""
     x, y = (
@@ -44,38 +42,37 @@ class _Layout:
     width: float
 
 
-class _Stage:
+class _PreparedLayer:
     def __init__(self, layout: _Layout) -> None:
-        self.points = layout.points
         self.geometry = Geometry(
             layout.points.X, layout.features, layout.n_hidden, layout.n_neighbors, layout.seed
         )
         self.space = self.geometry.space(layout.width)
-        self.on_grid = self.space.layer.hidden(grid(self.points.shape)[1])
+        self.on_grid = self.space.layer.hidden(grid(layout.points.shape)[1])
         self.grid_activity = np.abs(self.on_grid).sum(axis=1, keepdims=True) + 1e-300
-        self.on_test = self.space.layer.hidden(self.points.data.X_test)
+        self.on_test = self.space.layer.hidden(layout.points.data.X_test)
 
 
 class ElmFit:
-    def __init__(self, s: ElmSettings) -> None:
+    """It equals `SSLELMClassifier` with these `strengths` on the points of the scene."""
+
+    def __init__(self, s: ElmSettings, features: str | None = None) -> None:
         layout = _Layout(
-            Points.of(s), s.features, s.n_hidden, s.n_neighbors, s.network_seed, s.width
+            Points.of(s), features or s.features, s.n_hidden, s.n_neighbors, s.network_seed, s.width
         )
-        stage, (scaling, problem) = _stage(layout), _problem(layout, Marked.of(s))
-        self.edges = stage.geometry.graph.edges
+        layer, problem = _prepare_layer(layout), _problem(layout, Marked.of(s))
+        self.edges = layer.geometry.edges
         strengths = Strengths(s.alpha, s.graph_weight, s.must_link_weight, 0.0)
         self.cannot_link_limit = limit = problem.cannot_link_limit(strengths)
-        cannot = s.cannot_link_share * limit if np.isfinite(limit) else 0.0
-        self.strengths = strengths._replace(cannot_link_weight=cannot)
+        self.strengths = strengths.at_share_of(limit, s.cannot_link_share)
         weights = problem.solve(self.strengths)
         # Scores up to a positive factor, which keeps their zero line smooth far from the data.
-        self.grid_scores = scaling.undo(stage.on_grid @ weights) / stage.grid_activity
-        is_positive = scaling.undo(stage.on_test @ weights)[:, 0] > 0
-        self.test_error = 100 * float(np.mean(is_positive != (stage.points.data.y_test > 0)))
+        self.grid_scores = layer.on_grid @ weights / layer.grid_activity
+        self.test_error = layout.points.data.test_error(layer.on_test @ weights)
 
 
-ssl_elm = kept(128)(ElmFit)
-_stage = kept(48, 300, lambda stage: stage.on_grid.nbytes + stage.on_test.nbytes)(_Stage)
+ssl_elm = cached(128)(ElmFit)
+_prepare_layer = cached(48, 300, lambda it: it.on_grid.nbytes + it.on_test.nbytes)(_PreparedLayer)
 
 
 def plain_elm(settings: ElmSettings) -> ElmFit:
@@ -84,18 +81,16 @@ def plain_elm(settings: ElmSettings) -> ElmFit:
 
 
 def kernel_form(settings: ElmSettings) -> ElmFit:
-    return ssl_elm(replace(settings, features="kernel"))
+    return ssl_elm(settings, "kernel")
 
 
 def semincl(settings: ElmSettings) -> fits.Fit:
     """SemiNCL on the same points and labels. It cannot use links."""
-    recipe = fits.Recipe(Marked.of(settings), 25, (4, 10), False, settings.network_seed, False)
-    return fits.fit(recipe, 25, POOL_SIZE, SEMINCL_PENALTIES)
+    own = replace(SEMINCL, n_unlabeled=settings.n_unlabeled, network_seed=settings.network_seed)
+    return fits.semincl(own, Marked.of(settings))
 
 
-@kept(64, 100, lambda made: 5 * made[1].A.nbytes)
-def _problem(layout: _Layout, marked: Marked) -> tuple[Scaling, Problem]:
-    scene = marked.scene
-    y = scene.y[scene.labeled, None]
-    scaling, space = Scaling.of(y), _stage(layout).space
-    return scaling, Problem(space, scene.X, scene.labeled, scaling.apply(y), scene.links)
+@cached(64, 100, lambda problem: 5 * problem.A.nbytes)
+def _problem(layout: _Layout, marked: Marked) -> Problem:
+    scene, space = marked.scene, _prepare_layer(layout).space
+    return Problem(space, scene.X, scene.labeled, scene.y[scene.labeled, None], scene.links)

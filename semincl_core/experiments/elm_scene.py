@@ -1,18 +1,34 @@
 """The SSL-ELM page's points, with the labels and links that a visitor has clicked onto them."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from semincl_core.data import Dataset
-from semincl_core.data.drawing import MINUS, MUST_LINK, PLUS, parse_drawing
+from semincl_core.data.drawing import CANNOT_LINK, MINUS, MUST_LINK, PLUS, parse_drawing
 from semincl_core.data.gaussians import make_eight_gaussians
 from semincl_core.data.shapes import make_shape, true_classes
-from semincl_core.experiments.elm_settings import POOL_SIZE, TOOLS, ElmSettings
+from semincl_core.experiments.caching import cached
+from semincl_core.experiments.elm_settings import MAX_UNLABELED, TOOLS, ElmSettings
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.links import Links, read_links
+
+_LABEL_CONFLICT = "It contradicts a link, together with the other labels."
+_CONFLICTS = {
+    PLUS: _LABEL_CONFLICT,
+    MINUS: _LABEL_CONFLICT,
+    MUST_LINK: "The other labels and links say that its two points are in different classes.",
+    CANNOT_LINK: "The other labels and links say that its two points are in the same class.",
+}
+
+
+class Refusal(NamedTuple):
+    """A mark that is not used."""
+
+    position: int  # among the marks
+    rows: list[int]  # the points that it touches
+    reason: str
 
 
 class Scene(NamedTuple):
@@ -20,7 +36,7 @@ class Scene(NamedTuple):
     y: Floats  # ±1, or NaN without a label
     links: Links
     pending: list[int]  # the first end of a link that waits for its second
-    refused: str  # why a mark was left out, if one was
+    refusals: list[Refusal]
 
     @property
     def labeled(self) -> Ints:
@@ -48,12 +64,12 @@ class Points:
         return np.vstack([self.data.X, self.data.X_unlabeled])
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def _generate(points: Points) -> Dataset:
     sizes = points.n_labeled, points.n_unlabeled, points.noise, points.seed
     if points.shape == "gaussians":
         return make_eight_gaussians(*sizes, layout="hooks")
-    return replace(make_shape(points.shape, *sizes), has_classes=True)
+    return make_shape(points.shape, *sizes)
 
 
 @dataclass(frozen=True)
@@ -72,33 +88,32 @@ class Marked:
     def scene(self) -> Scene:
         return _scene(self)
 
-    def pool(self) -> Dataset:
-        return replace(self.points, n_unlabeled=POOL_SIZE).data
-
     def load(self, n_unlabeled: int) -> Dataset:
         X, y, known = self.scene.X, self.scene.y, self.scene.labeled
         unlabeled = np.delete(X, known, axis=0)[:n_unlabeled]
         return replace(self.points.data, X=X[known], y=y[known], X_unlabeled=unlabeled)
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def _scene(marked: Marked) -> Scene:
     points = marked.points
     X, y = points.X, np.append(points.data.y, np.full(points.n_unlabeled, np.nan))
-    scene = Scene(X, y, _given_links(points, marked.n_links), [], "")
-    for tool, clicks in parse_drawing(marked.marks, TOOLS):
-        # A mark holds a place and not a row number, so it outlives a change of the points.
+    scene = Scene(X, y, _given_links(points, marked.n_links), [], [])
+    for position, (tool, clicks) in enumerate(parse_drawing(marked.marks, TOOLS)):
+        # A mark holds a place and not a row number, so it still applies after the points change.
         rows = np.argmin(np.sum((clicks[:, None] - X) ** 2, axis=2), axis=1).tolist()
+        scene = scene._replace(pending=[])
         try:
-            scene = _with_mark(scene._replace(pending=[]), tool, rows[:2])
+            scene = _with_mark(scene, tool, rows[:2])
         except ValueError as error:
-            scene = scene._replace(pending=[], refused=str(error))
+            scene.refusals.append(Refusal(position, rows[:2], str(error)))
     return scene
 
 
 def _given_links(points: Points, n_links: int) -> Links:
     rng = np.random.default_rng([points.seed, 7])
-    order = rng.permutation(POOL_SIZE)
+    # The order does not depend on V, so a slightly larger V keeps most of the same points.
+    order = rng.permutation(MAX_UNLABELED)
     chosen = order[order < points.n_unlabeled]
     pairs = chosen[: 2 * min(n_links, len(chosen) // 2)].reshape(-1, 2)
     first, second = true_classes(points.n_unlabeled)[pairs.T]
@@ -112,6 +127,8 @@ def _with_mark(scene: Scene, tool: str, rows: list[int]) -> Scene:
         y[rows[0]] = 1.0 if tool == PLUS else -1.0
     elif len(rows) == 1:
         return scene._replace(pending=rows)
+    elif rows[0] == rows[1]:
+        raise ValueError("A link needs two different points.")
     elif tool == MUST_LINK:
         must = np.vstack([must, rows])
     else:
@@ -119,4 +136,7 @@ def _with_mark(scene: Scene, tool: str, rows: list[int]) -> Scene:
     labeled = np.flatnonzero(~np.isnan(y))
     if len(np.unique(y[labeled])) < 2:
         raise ValueError("Each class must keep at least one label.")
-    return scene._replace(y=y, links=read_links(must, cannot, len(y), labeled, y[labeled]))
+    try:
+        return scene._replace(y=y, links=read_links(must, cannot, len(y), labeled, y[labeled]))
+    except ValueError:  # Its message names row numbers, which the page does not show.
+        raise ValueError(_CONFLICTS[tool]) from None

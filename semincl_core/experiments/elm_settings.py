@@ -16,11 +16,11 @@ from semincl_core.experiments.fields import (
     setting,
     steps,
 )
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.settings import DemoSettings
 
-POOL_SIZE = 1000
+MAX_UNLABELED = 1000
 TOOLS = PLUS + MINUS + MUST_LINK + CANNOT_LINK
-_SHARED = FitSettings.declarations()
+_SHARED = DemoSettings.declarations()
 _SHAPES = {
     "moons": "Moons",
     "circles": "Circles",
@@ -33,12 +33,14 @@ _SHAPES = {
 class ElmSettings(Declared):
     PRESET_BY = ("shape",)
 
-    shape: str = setting("moons", Choice("Data", "Two classes in the plane.", _SHAPES))
+    shape: str = setting(
+        "moons", Choice("Data", "Each data set has two classes in the plane.", _SHAPES)
+    )
     graph_weight: float = setting(
         10.0,
         Number(
             "γ · graph",
-            "How strongly neighbours in the graph must agree. At 0 the graph is ignored.",
+            "γ sets how strongly neighbours in the graph must agree. At 0 the graph is ignored.",
             (0.0, *decades(-9, 2)),
         ),
     )
@@ -46,15 +48,15 @@ class ElmSettings(Declared):
         400,
         Number(
             "V · unlabeled points",
-            "They make the graph.",
-            (0, 5, 10, 15, *range(20, POOL_SIZE + 1, 10)),
+            "V is the number of points without a label. The graph runs through them.",
+            (0, 5, 10, 15, *range(20, MAX_UNLABELED + 1, 10)),
         ),
     )
     must_link_weight: float = setting(
         1.0,
         Number(
             "μm · must-link",
-            "How strongly the ends of a must-link must agree.",
+            "μm sets how strongly the two ends of a must-link must agree.",
             (0.0, *decades(-9, 1)),
         ),
     )
@@ -62,8 +64,8 @@ class ElmSettings(Declared):
         0.5,
         Number(
             "μc · cannot-link",
-            "How strongly the ends of a cannot-link are pushed apart, as a share of the exact "
-            "limit. At 1 the objective would have no minimum.",
+            "μc sets how strongly the two ends of a cannot-link are pushed apart. The slider shows "
+            "it as a share of its exact limit. At 1 the objective would have no minimum.",
             steps(0.0, 0.99, 0.01),
         ),
     )
@@ -71,31 +73,53 @@ class ElmSettings(Declared):
         4,
         Number(
             "Given links",
-            "Random pairs, each told truly whether they share a class.",
+            "This many random pairs of points get a link: a must-link if their true classes are "
+            "the same, and otherwise a cannot-link.",
             tuple(range(61)),
         ),
     )
     n_labeled: int = setting(
-        2, Number("N · labeled points", "Inputs with a class.", tuple(range(2, 101)))
+        2,
+        Number(
+            "N · labeled points", "N is the number of points with a label.", tuple(range(2, 101))
+        ),
     )
     n_neighbors: int = setting(
-        7, Number("Neighbours", "How many each point is joined to.", tuple(range(1, 16)))
+        7,
+        Number(
+            "Neighbours",
+            "The graph joins each point to this many nearest points.",
+            tuple(range(1, 16)),
+        ),
     )
     width: float = setting(
         1.5,
         Number(
             "Width",
-            "Of the hidden units, in units of the mean distance to the nearest of 50 points.",
+            "This is the width of the hidden units. At 1, it equals the mean distance from a point "
+            "to the nearest of 50 random points.",
             (*steps(0.3, 2.0, 0.1), *steps(2.5, 10.0, 0.5)),
         ),
     )
-    alpha: float = setting(1e-8, replace(_SHARED["alpha"], help="Penalizes large weights."))
+    alpha: float = setting(1e-8, replace(_SHARED["alpha"], help="α penalizes large weights."))
     features: str = setting(
         "rbf",
-        Choice("Hidden units", "They are never trained.", {"rbf": "RBF", "sigmoid": "Sigmoid"}),
+        Choice(
+            "Hidden units",
+            "The hidden units are fixed. Only the output weights are fitted.",
+            {"rbf": "RBF", "sigmoid": "Sigmoid"},
+        ),
     )
-    n_hidden: int = setting(200, Number("Units", "At most this many.", tuple(range(10, 401, 10))))
-    noise: float = setting(0.06, replace(_SHARED["noise"], help="The scatter of the points."))
+    n_hidden: int = setting(
+        200,
+        Number("Units", "The hidden layer has at most this many units.", tuple(range(10, 401, 10))),
+    )
+    noise: float = setting(
+        0.06,
+        replace(
+            _SHARED["noise"], help="This is the standard deviation of the scatter of the points."
+        ),
+    )
     data_seed: int = setting(0, _SHARED["data_seed"])
     network_seed: int = setting(0, _SHARED["network_seed"])
     show_graph: bool = setting(True, Flag("Graph", "Draw the neighbour graph."))
@@ -103,7 +127,12 @@ class ElmSettings(Declared):
         False, Flag("Kernel form", "Also draw the exact kernel form, which ELM approximates.")
     )
     marks: str = setting(
-        "", Text("Marks", "Labels and links.", partial(parse_drawing, tools=TOOLS))
+        "",
+        Text(
+            "Marks",
+            "The labels and links that you have added.",
+            partial(parse_drawing, tools=TOOLS),
+        ),
     )
 
     def _defaults_given(self, values: Mapping[str, Any]) -> dict[str, Any]:

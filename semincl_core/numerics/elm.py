@@ -28,6 +28,10 @@ class Strengths(NamedTuple):
     must_link_weight: float
     cannot_link_weight: float
 
+    def at_share_of(self, limit: float, share: float) -> "Strengths":
+        """With μc at a share of its limit, or at 0 if the limit is not positive and finite."""
+        return self._replace(cannot_link_weight=share * limit if 0 < limit < np.inf else 0.0)
+
 
 class Problem:
     """E for all rows X, where the rows numbered `labeled` have targets y (N, C).
@@ -98,11 +102,6 @@ class Problem:
         # Lc = DᵀD, and base⁻¹DᵀD shares its eigenvalues with D base⁻¹Dᵀ, which is small.
         rate = float(np.linalg.eigvalsh(D @ solved)[-1])
         return 1 / rate if rate > 0 else np.inf
-
-    def at_share_of_limit(self, strengths: Strengths, share: float) -> Strengths:
-        """The strengths with μc at a share of its limit, or at 0 if it has no positive limit."""
-        limit = self.cannot_link_limit(strengths)
-        return strengths._replace(cannot_link_weight=share * limit if 0 < limit < np.inf else 0.0)
 
     def leave_one_out(self, strengths: Strengths) -> Floats | None:
         """Outputs at each `validated` row without its group's labels, or None without a minimum."""

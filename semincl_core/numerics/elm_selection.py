@@ -54,8 +54,8 @@ def select(problems: Mapping[float, Problem], grids: Grids, validate: bool) -> C
     best = _best(problems, list(product(problems, starmap(Strengths, values))), validate)
     if grids.cannot_link_weight is not None:
         return best
-    problem = problems[best.width]
-    shares = [problem.at_share_of_limit(best.strengths, share) for share in SHARES_OF_LIMIT]
+    limit = problems[best.width].cannot_link_limit(best.strengths)
+    shares = [best.strengths.at_share_of(limit, share) for share in SHARES_OF_LIMIT]
     return _best(problems, list(product([best.width], shares)), validate)
 
 

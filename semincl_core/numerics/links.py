@@ -71,15 +71,15 @@ def _check_agreement(links: Links, n_rows: int, labeled: Ints, classes: Floats |
     if classes is None:
         return
 
-    # One labeled row speaks for each group. Groups without one have the class NaN.
-    witness, group_class = np.zeros(n_groups, dtype=np.intp), np.full(n_groups, np.nan)
+    # One labeled row stands for each group. Groups without one have the class NaN.
+    representative, group_class = np.zeros(n_groups, dtype=np.intp), np.full(n_groups, np.nan)
     groups, first = np.unique(group[labeled], return_index=True)
-    witness[groups], group_class[groups] = labeled[first], classes[first]
+    representative[groups], group_class[groups] = labeled[first], classes[first]
     for j in labeled[classes != group_class[group[labeled]]]:
-        i = witness[group[j]]
+        i = representative[group[j]]
         raise ValueError(f"Rows {i} and {j} have different labels but are joined by {chain(i, j)}.")
     for pair in links.cannot[group_class[ends[:, 0]] == group_class[ends[:, 1]]]:
-        sources = witness[group[pair]]
+        sources = representative[group[pair]]
         chains = [chain(i, j) for i, j in zip(pair, sources, strict=True) if i != j]
         raise ValueError(
             f"cannot_link {_name(pair[None])} contradicts the equal labels of rows "

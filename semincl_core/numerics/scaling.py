@@ -18,7 +18,7 @@ _SMALLEST_GAP, _LARGEST_GAP = 2.0, 30.0
 _SMALL_SAMPLE = 40
 _NORMAL_TAIL = 2.5  # interquartile ranges from the median to the last value
 # A larger group of far values is a part of the data. A code may repeat, so it has more room.
-_MAX_WILD_SHARE = 0.15
+MAX_WILD_SHARE = 0.15
 _MAX_DISTINCT, _MAX_DISTINCT_SHARE = 5, 0.01
 
 
@@ -58,7 +58,7 @@ def _upper_fence(ordered: Floats) -> float:
     median = ordered[len(ordered) // 2]
     # Most of a sparse column is one value, which says nothing about the spread of the others.
     others = ordered[ordered != median]
-    n, n_tail = len(others), int(_MAX_WILD_SHARE * len(others))
+    n, n_tail = len(others), int(MAX_WILD_SHARE * len(others))
     # Each value of the upper tail is tried as the last ordinary one, from the inside outward.
     lasts = np.maximum(others[n - n_tail - 1 :], median)
     quartile_range = max(others[3 * n // 4], median) - min(others[n // 4], median)

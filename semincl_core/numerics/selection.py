@@ -9,10 +9,10 @@ import numpy as np
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import Networks, sample_rows
+from semincl_core.numerics.ensemble import PreparedNetworks
 from semincl_core.numerics.objective import Moments, Objective, Penalties
 from semincl_core.numerics.quadratic import minimum
 from semincl_core.numerics.stability import lambda2_limit
-from semincl_core.numerics.tuning import tune_networks
 
 PAPER_GRID = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 LAMBDA1_GRID = (0.0, 0.5, 0.9, 0.99)
@@ -20,10 +20,18 @@ ALPHA_GRID = (1.0, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 NEGATIVE_LAMBDA2 = (-0.001, -0.01, -0.1, -1.0)
 # The limit of λ2 varies over orders of magnitude, so positive candidates are shares of it.
 SHARES_OF_LIMIT = (0.3, 0.7)
-# Labeled rows cannot show a fit running wild where only unlabeled rows lie. So among candidates
-# this close to the best, the strongest ridge wins.
+# Validation cannot see large errors far from the labeled rows. So among candidates this close to
+# the best one, the strongest ridge wins.
 NEAR_TIE = 0.01
 _UNLABELED_ROWS_PER_FOLD = 5000
+
+
+class Grids(NamedTuple):
+    """The values to try for each of the `Penalties`."""
+
+    lambda1: Sequence[float]
+    lambda2: Sequence[float] | None  # None searches it after the other two
+    alpha: Sequence[float]
 
 
 class Fold(NamedTuple):
@@ -56,10 +64,9 @@ def retuned_folds(
     folds = []
     for rows in held_out:
         X_kept, y_kept = np.delete(X, rows, axis=0), np.delete(y, rows, axis=0)
-        networks = tune_networks(drawn, X_kept, y_kept)
-        labeled = Moments.of(networks.hidden(X_kept), y_kept)
-        objective = Objective(networks.sizes, labeled, networks.mean_gram(unlabeled))
-        folds.append(Fold(objective, rows, networks.hidden(X[rows])))
+        prepared = PreparedNetworks(drawn, X_kept, y_kept, tune=True)
+        objective = prepared.objective(prepared.networks.mean_gram(unlabeled))
+        folds.append(Fold(objective, rows, prepared.networks.hidden(X[rows])))
     return folds
 
 
@@ -72,15 +79,15 @@ class Validation:
     def select(
         self,
         lambda1s: Sequence[float],
-        lambda2s: Sequence[float],
+        lambda2s: Sequence[float] | None,
         alphas: Sequence[float],
         saddles: bool,
     ) -> Candidate | None:
-        """The best candidate, or None. With no `lambda2s`, λ2 is searched after the other two.
+        """The best candidate, or None if there is none. See `Grids` for the arguments.
 
         Unless `saddles` compete, a candidate must be a minimum in every fold and on all rows.
         """
-        if lambda2s:
+        if lambda2s is not None:
             return self._best(product(lambda1s, lambda2s, alphas), saddles)
         first = self._best(product(lambda1s, [0.0], alphas), saddles)
         if first is None:

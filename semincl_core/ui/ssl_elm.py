@@ -1,13 +1,12 @@
 """The SSL-ELM page's clicks, presets and live text."""
 
 from collections.abc import Mapping
-from html import escape
 
 import numpy as np
 
 from semincl_core.data import drawing
 from semincl_core.experiments import elm_fits
-from semincl_core.experiments.elm_scene import Marked
+from semincl_core.experiments.elm_scene import Marked, Scene
 from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.figures import style
 from semincl_core.figures.style import number
@@ -16,14 +15,16 @@ from semincl_core.live.panels import button, score, status
 from semincl_core.ui.controls import Preset
 
 PRESETS = [
-    Preset("Default", "One label a class, a graph and a few links.", {}),
-    Preset("Graph only", "No links: this is SS-ELM.", {"n_links": 0}),
+    Preset("Default", "Each class has one label. The graph and a few links do the rest.", {}),
+    Preset("Graph only", "Without links, the method is SS-ELM.", {"n_links": 0}),
     Preset(
-        "Links only", "No graph, and many links.", {"graph_weight": 0, "n_links": 60, "width": 3}
+        "Links only",
+        "The graph is ignored, and there are many links.",
+        {"graph_weight": 0, "n_links": 60, "width": 3},
     ),
     Preset(
         "Broken graph",
-        "Few points leave gaps in the graph. Mend them with must-links.",
+        "With few points, the graph has gaps. Close them with must-links.",
         {"n_unlabeled": 100, "n_neighbors": 2, "n_links": 0, "width": 1},
     ),
 ]
@@ -51,15 +52,23 @@ def verdict(settings: ElmSettings) -> Panel:
         score("ELM, labels only", style.ELM, elm_fits.plain_elm(settings).test_error, True),
         score("SemiNCL", style.SEMINCL, elm_fits.semincl(settings).test_error, True),
     ]
+    return Panel(status(True, _sentence(settings, scene, fit), scores))
+
+
+def _sentence(settings: ElmSettings, scene: Scene, fit: elm_fits.ElmFit) -> str:
+    marks = settings.marks.split("_")
     if scene.pending:
-        sentence = "Now click the other end of the link."
-    elif scene.refused:
-        undo = button("Undo", {"marks": drawing.undo(settings.marks)})
-        sentence = f"A mark was left out. {escape(scene.refused)} {undo}"
-    else:
-        must, cannot = map(len, scene.links)
-        sentence = f"Labels: {len(scene.labeled)}. Must-links: {must}. Cannot-links: {cannot}."
-        if np.isfinite(fit.cannot_link_limit):
-            weight, limit = fit.strengths.cannot_link_weight, fit.cannot_link_limit
-            sentence += f" μc = {number(weight)} is below its exact limit, <b>{number(limit)}</b>."
-    return Panel(status(True, sentence, scores))
+        return "Now click the other end of the link."
+    if scene.refusals:
+        position, _, reason = scene.refusals[-1]
+        others = "_".join(marks[:position] + marks[position + 1 :])
+        remove = button("Remove this mark", {"marks": others})
+        return f"The mark at the cross is not used. {reason} {remove}"
+    must, cannot = map(len, scene.links)
+    sentence = f"Labels: {len(scene.labeled)}. Must-links: {must}. Cannot-links: {cannot}."
+    if np.isfinite(fit.cannot_link_limit):
+        weight, limit = fit.strengths.cannot_link_weight, fit.cannot_link_limit
+        sentence += f" μc = {number(weight)} is below its exact limit, <b>{number(limit)}</b>."
+    if settings.marks:
+        sentence += " " + button(f"Clear your marks ({len(marks)})", {"marks": ""})
+    return sentence

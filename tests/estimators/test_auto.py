@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_digits, make_friedman1, make_regression
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, RandomForestRegressor
 from sklearn.linear_model import RidgeCV
 
 from semincl_core import AutoSSLClassifier, AutoSSLRegressor
@@ -61,8 +62,49 @@ def test_labels_beyond_the_sample_are_used(monkeypatch):
     assert many.summary().endswith("There were no unlabeled rows.")
 
 
-def test_one_wild_row_does_not_flatten_the_others():
+def test_wild_labels_are_set_aside():
     X, y = make_friedman1(300, 5, random_state=0)
-    X[-1] = 1e12
-    model = AutoSSLRegressor(random_state=0).fit(X[:60], y[:60], X[60:])
-    assert model.score(X[60:-1], y[60:-1]) > 0.9
+    wild = np.where(np.arange(60) < 3, -999, y[:60])
+    model = AutoSSLRegressor(random_state=0).fit(X[:60], wild, X[60:])
+    assert model.score(X[60:], y[60:]) > 0.9
+    assert model.n_unlabeled_ == 243
+
+
+@pytest.mark.parametrize("kind", ["prices", "counts"])
+def test_skewed_targets_are_fitted_well_and_never_below_zero(kind):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 3))
+    mean = np.exp(2 + 1.5 * X[:, 0] + 0.3 * X[:, 1])
+    y = mean * rng.lognormal(0, 0.2, 400) if kind == "prices" else rng.poisson(mean)
+    predictions = AutoSSLRegressor(random_state=0).fit(X[:80], y[:80], X[80:]).predict(X[80:])
+    assert predictions.min() >= 0
+    assert np.median(np.abs(predictions / mean[80:] - 1)) < 0.15
+
+
+def test_a_line_with_skewed_values_keeps_its_own_scale():
+    X = np.random.default_rng(0).lognormal(size=(200, 2))
+    model = AutoSSLRegressor(random_state=0).fit(X[:60], X[:60] @ [3, 1], X[60:])
+    assert not model.log_scale_
+    assert model.score(X[60:], X[60:] @ [3, 1]) > 0.99
+    assert model.predict([[-2, 0]]).tolist() == [0]
+
+
+def test_a_table_with_gaps_and_many_categories_beats_a_forest():
+    rng = np.random.default_rng(0)
+    size, town = rng.normal(size=600), rng.integers(60, size=600)
+    y = 5 * size + 10 * rng.normal(size=60)[town] + rng.normal(size=600)
+    table = pd.DataFrame({"size": size, "town": pd.Categorical(town)})
+    table = table.mask(rng.random(table.shape) < 0.02)
+    model = AutoSSLRegressor(random_state=0).fit(table[:250], y[:250], table[250:])
+    dummies = pd.get_dummies(table)
+    forest = RandomForestRegressor(30, random_state=0).fit(dummies[:250], y[:250])
+    assert model.score(table[250:], y[250:]) > forest.score(dummies[250:], y[250:])
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_one_column_of_categories_is_learned_although_its_rows_repeat(noise):
+    rng = np.random.default_rng(0)
+    codes = rng.integers(12, size=150)
+    table, y = pd.DataFrame({"kind": [f"k{code}" for code in codes]}), codes % 3 == 0
+    model = AutoSSLClassifier(random_state=0).fit(table, y ^ (rng.random(150) < noise))
+    assert model.score(table, y) == 1

@@ -120,8 +120,8 @@ def test_unusable_labels_name_the_cause(classifier, y, cause):
 def test_unlabeled_rows_are_checked_like_the_others(regressor):
     with pytest.raises(ValueError, match="3 features"):
         regressor.fit(X, X[:, 0], X_unlabeled=np.ones((5, 3)))
-    with pytest.raises(ValueError, match="NaN"):
-        regressor.fit(X, X[:, 0], X_unlabeled=np.full((5, 2), np.nan))
+    with pytest.raises(ValueError, match="infinity"):
+        regressor.fit(X, X[:, 0], X_unlabeled=np.full((5, 2), np.inf))
 
 
 def test_unusable_numbers_name_the_cause(regressor):

@@ -1,5 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 
 from semincl_core import LabeledKFold
 
@@ -31,3 +33,20 @@ def test_the_only_label_of_a_class_always_trains():
     assert sorted(held_out([0, 1, 1, -1], task="classification")) == [[1], [2]]
     with pytest.raises(ValueError, match="None of the 2 labels"):
         held_out([0, 1, -1], task="classification")
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array, lambda X: pd.DataFrame(X).astype(str)])
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_copies_of_a_row_are_tested_together(rng, task, form):
+    original = rng.integers(30, size=90)
+    X, y = rng.normal(size=(30, 2))[original], rng.integers(2, size=30)[original]
+    tests = [test for _, test in LabeledKFold(task=task).split(form(X), y)]
+    assert sorted(np.concatenate(tests)) == list(range(90))
+    assert sum(len(set(original[test])) for test in tests) == len(set(original))
+
+
+def test_equal_inputs_with_many_different_labels_are_separate_measurements(rng):
+    X, y = np.repeat([[0], [1]], 30, axis=0), np.repeat(rng.normal(size=30), 2)
+    folds = list(LabeledKFold(task="regression").split(X, y))
+    assert len(folds) == 5
+    assert all(set(y[train]).isdisjoint(y[test]) for train, test in folds)

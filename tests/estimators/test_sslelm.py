@@ -2,13 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import Pipeline
 
 from semincl_core import NotConvexError, SSLELMClassifier, SSLELMRegressor
 from semincl_core.data.shapes import SHAPES, make_shape, true_classes
-from semincl_core.numerics.elm import Problem, Strengths
-from semincl_core.numerics.elm_layers import Geometry
-from semincl_core.numerics.links import read_links
-from semincl_core.numerics.scaling import Scaling
 
 # Three islands of 40 rows. Only the first two have a label.
 ISLANDS = np.repeat([[0, 0], [4, 0], [2, 4]], 40, axis=0)
@@ -66,18 +64,26 @@ def test_special_cases_are_ridge_regressions(rng, graph_weight):
     assert_allclose(model.predict(X), ridge.predict(H) + y.mean(), atol=1e-9)
 
 
-def test_a_cached_space_gives_the_estimator_numbers():
-    must, cannot = [(3, 90)], [(50, 100)]
-    model = SSLELMClassifier(random_state=4).fit(
-        ISLANDS, LABELS, must_link=must, cannot_link=cannot
-    )
-    space = Geometry(ISLANDS, seed=4).space(model.width_)
-    labeled, y = np.array([0, 1, 40]), np.array([[-1.0], [-1.0], [1.0]])
-    links, scaling = read_links(must, cannot, 120, labeled, y[:, 0]), Scaling.of(y)
-    strengths = Strengths(*(getattr(model, f"{name}_") for name in Strengths._fields))
-    weights = Problem(space, ISLANDS, labeled, scaling.apply(y), links).solve(strengths)
-    scores = scaling.undo(space.layer.outputs(ISLANDS, weights))
-    assert_array_equal(scores[:, 0], model.decision_function(ISLANDS))
+@pytest.mark.parametrize(("label", "count"), [(1, 1), (-1, 1), (1, 5)])
+def test_more_correct_labels_of_one_class_do_not_take_over_a_broken_graph(label, count):
+    data = make_shape("moons", 2, 100)
+    X, truth = np.vstack([data.X, data.X_unlabeled]), true_classes(102)
+    model = SSLELMClassifier(n_neighbors=2, width=1, alpha=1e-8, graph_weight=10, random_state=0)
+    scores = []
+    for seed in range(10):
+        added = np.random.default_rng(seed).choice(np.flatnonzero(truth == label), count)
+        y = np.where(np.isin(np.arange(102), [0, 1, *added]), truth, np.nan)
+        scores.append(model.fit(X, y).score(data.X_test, data.y_test))
+    assert np.mean(scores) > 0.9  # Centred targets give about 0.7.
+
+
+@pytest.mark.parametrize("kind", ["must_link", "cannot_link"])
+def test_cross_validation_refuses_links(kind):
+    y, links = np.arange(120) // 40, {kind: [(2, 3)] if kind == "must_link" else [(2, 50)]}
+    with pytest.raises(ValueError, match="renumbers the rows"):
+        cross_val_score(SSLELMClassifier(), ISLANDS, y, params=links, error_score="raise")
+    pipeline = Pipeline([("model", SSLELMClassifier(random_state=0))])
+    assert pipeline.fit(ISLANDS, y, **{f"model__{kind}": links[kind]}).score(ISLANDS, y) == 1
 
 
 def test_a_weight_past_the_limit_names_it():

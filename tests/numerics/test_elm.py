@@ -60,6 +60,20 @@ def test_weights_and_leave_one_out_match_refitting(rng, features):
     assert_allclose(problem.leave_one_out(STRENGTHS), refits, atol=1e-9)
 
 
+def test_leave_one_out_holds_out_whole_groups(rng):
+    X, y = rng.normal(size=(N, 3)), rng.normal(size=(len(LABELED), 1))
+    groups = np.array([0, 0, 0, 1, 2, 2, 3, 4, 5, 0])
+    X[LABELED] = X[LABELED][groups]
+    space, no_links = Geometry(X, n_hidden=12).space(1.0), read_links(None, None, N, None, None)
+    H, strengths = space.layer.hidden(X), STRENGTHS._replace(graph_weight=0)
+    refits = [
+        H[row] @ literal_weights(H, y[groups != group], np.zeros((N, N)), LABELED[groups != group])
+        for row, group in zip(LABELED, groups, strict=True)
+    ]
+    problem = Problem(space, X, LABELED, y, no_links, groups)
+    assert_allclose(problem.leave_one_out(strengths), refits, atol=1e-9)
+
+
 def test_the_kernel_form_is_the_representer_solution(rng):
     X, y, problem, penalty = make(rng, "kernel")
     layer, new = problem.space.layer, rng.normal(size=(5, 3))

@@ -1,6 +1,6 @@
 """The automatic learner's mathematics.
 
-Every candidate is the kernel form of an ELM on a view of the inputs, with a unit on each labeled row.
+Every candidate is the kernel form of an ELM on a view of the inputs, with one unit per label.
 
     views       maps of the inputs that need no labels, the neighbour graph's among them
     relevance   scales and directions learned from labels

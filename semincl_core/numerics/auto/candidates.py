@@ -25,8 +25,8 @@ from semincl_core.numerics.auto.relevance import (
 )
 from semincl_core.numerics.auto.views import GraphModes, Linear, Ranks, View, principal_axes
 from semincl_core.numerics.bases import Networks, draw_networks
-from semincl_core.numerics.objective import Moments, Objective, Penalties
-from semincl_core.numerics.tuning import tune_networks
+from semincl_core.numerics.ensemble import PreparedNetworks
+from semincl_core.numerics.objective import Penalties
 
 Learner = Callable[[Ints], list[Kernel]]
 _WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
@@ -157,10 +157,9 @@ def _semincl(rows: Floats, y: Floats, seed: int) -> Learner:
     drawn = draw_networks(rows[: len(y)], rows[len(y) :], 10, (7, 7), seed)
 
     def learn(train: Ints) -> list[Kernel]:
-        networks = tune_networks(drawn, rows[train], y[train])
-        labeled = Moments.of(networks.hidden(rows[train]), y[train])
-        objective = Objective(drawn.sizes, labeled, networks.mean_gram(rows[len(y) :]))
-        return [Kernel(Ensemble(networks, objective.solve(_SEMINCL).weights), linear)]
+        prepared = PreparedNetworks(drawn, rows[train], y[train], tune=True)
+        objective = prepared.objective(prepared.networks.mean_gram(rows[len(y) :]))
+        return [Kernel(Ensemble(prepared.networks, objective.solve(_SEMINCL).weights), linear)]
 
     return learn
 
