@@ -1,35 +1,51 @@
 """`semincl reproduce`: the paper's figures and tables, with a verdict on each claim."""
 
 import argparse
+import json
 import os
-import sqlite3
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from time import monotonic
 
-from semincl_core.cli.reproduction_folder import Folder
-from semincl_core.experiments.reproduce import plan, results
-from semincl_core.experiments.reproduce.claims import claims
-from semincl_core.experiments.reproduce.live import DATA_DIR_VARIABLE
-from semincl_core.experiments.reproduce.verdicts import QUICK_CAUTION, UNMEASURED
+from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
+from semincl_core.cli.progress import progress_bar
+from semincl_core.cli.workers import LOCAL_CLUSTER, dask_workers, process_workers
+from semincl_core.data.files import write_text
+from semincl_core.figures import images
+from semincl_core.paper import results
+from semincl_core.paper.contents import EXHIBITED, ITEMS, OVERVIEW
+from semincl_core.paper.kinds.item import Item
+from semincl_core.paper.plan import PROTOCOLS
+from semincl_core.paper.report import files
+from semincl_core.paper.results import Results
+from semincl_core.paper.sets import DATA_DIR_VARIABLE
+from semincl_core.paper.verdicts import QUICK_CAUTION, UNMEASURED
 
-_LOCAL = "local"
-_MOST_SEED = 999_999
+_LARGEST_SEED = 999_999
+_FILE_NAMES = ["report.html", "runs.csv", "settings.json"] + [
+    f"{name}.{kind}" for name in EXHIBITED for kind in ("html", "csv", "tex", *images.FORMATS)
+]
 
 
 def main(argv: list[str]) -> None:
     options = _parse(argv)
+    items = [item for name, item in ITEMS.items() if name in options.items or not options.items]
     try:
-        _reproduce(options)
-    except KeyboardInterrupt:
-        print("\nInterrupted. Finished runs are kept; the same command resumes.", file=sys.stderr)
-        sys.exit(130)
-    except sqlite3.Error as error:
-        sys.exit(f"Cannot use {options.out / 'runs.sqlite'} ({error}). Choose another --out.")
+        with open_folder(options.out, _FILE_NAMES) as folder:
+            found = _compute(items, options, folder)
+            if options.record:
+                found.save(results.RECORDED)
+            undone = [item.name for item in items if item.runs(found).empty]
+            left_out = dict.fromkeys(undone, "None of its data sets is available.")
+            no_images = _write(found, left_out, folder, not options.no_images)
+    except KeyboardInterrupt as interruption:
+        interruption.add_note(HOW_TO_RESUME)
+        raise
     except OSError as error:
         sys.exit(f"semincl reproduce: {error}")
+    _summarize(found, left_out | ({"SVG, PDF and PNG": no_images} if no_images else {}))
+    print(f"The report is {options.out / 'report.html'}")
+    if options.items and undone:
+        sys.exit(1)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -38,11 +54,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         description="Regenerate the figures and tables of Chen, Jiang and Yao (2018).",
     )
     add = parser.add_argument
-    add("items", nargs="*", help=f"any of {' '.join(plan.ITEMS)} (default: all)")
+    add("items", nargs="*", help=f"any of {' '.join(ITEMS)} (default: all)")
+    parser.set_defaults(protocol="standard")
     size = parser.add_mutually_exclusive_group()
     for name, words in {
-        "quick": "few repeats on small samples: a few minutes, not about an hour",
-        "full": "the paper's 100 and 20 repeats",
+        "quick": "make few repeats on small samples, which takes minutes and not an hour",
+        "full": "make as many repeats as the paper (100 for regression, 20 for classification)",
     }.items():
         size.add_argument(
             f"--{name}", dest="protocol", action="store_const", const=name, help=words
@@ -60,22 +77,22 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add(
         "--dask",
         nargs="?",
-        const=_LOCAL,
+        const=LOCAL_CLUSTER,
         metavar="ADDRESS",
-        help="run on this Dask scheduler, or without an address on a local cluster of --jobs",
+        help="run on this Dask scheduler; without an address, start --jobs local Dask workers",
     )
     add("--no-images", action="store_true", help="write no SVG, PDF or PNG")
     add("--record", action="store_true", help="also replace the results that the app shows")
     options = parser.parse_intermixed_args(argv)
 
-    if unknown := [item for item in options.items if item not in plan.ITEMS]:
-        parser.error(f"unknown item {unknown[0]!r}; choose from {', '.join(plan.ITEMS)}")
-    if options.dask in plan.ITEMS:
+    if unknown := [item for item in options.items if item not in ITEMS]:
+        parser.error(f"unknown item {unknown[0]!r}; choose from {', '.join(ITEMS)}")
+    if options.dask in ITEMS:
         parser.error(f"--dask took {options.dask!r} for an address; name the items before it")
     if options.jobs < 1 and options.jobs != -1:
         parser.error(f"--jobs must be at least 1, or -1 for all cores; got {options.jobs}")
-    if not 0 <= options.seed <= _MOST_SEED:
-        parser.error(f"--seed must be from 0 to {_MOST_SEED}; got {options.seed}")
+    if not 0 <= options.seed <= _LARGEST_SEED:
+        parser.error(f"--seed must be from 0 to {_LARGEST_SEED}; got {options.seed}")
     if options.data_dir and not options.data_dir.is_dir():
         parser.error(f"--data-dir {options.data_dir} is not a folder")
     if options.record and (options.items or options.protocol == "quick"):
@@ -83,86 +100,69 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return options
 
 
-def _reproduce(options: argparse.Namespace) -> None:
-    from semincl_core.experiments.reproduce import runner
+def _compute(items: list[Item], options: argparse.Namespace, folder: OutputFolder) -> Results:
+    from semincl_core.paper import runner  # It is slow to load, and --help does not need it.
 
-    items = [item for item in plan.ITEMS if item in options.items or not options.items]
-    protocol, folder = plan.PROTOCOLS[options.protocol or "standard"], Folder(options.out)
-    earlier = folder.items_of(protocol, options.seed)
-    with _workers(options.dask, options.jobs) as jobs:
-        if any(map(plan.real_sets, (*items, *earlier))):
-            print(f"Reading data from {options.data_dir or 'OpenML'}", file=sys.stderr)
-        sets, missing = runner.load_sets((*items, *earlier), options.data_dir)
-        for name, reason in missing.items():
-            print(f"Leaving out {name}: {reason}", file=sys.stderr)
-        if options.record and (lost := set(missing) & _recorded_sets()):
-            sys.exit(f"Recording now would lose the results on {', '.join(sorted(lost))}.")
-        found = runner.reproduce(
-            items, protocol, options.seed, sets, folder.store, jobs, _Progress(), earlier
-        )
+    earlier = _earlier_items(options)
+    if any(item.real_sets for item in items + earlier):
+        print(f"Reading data from {options.data_dir or 'OpenML'}", file=sys.stderr)
+    sets, missing = runner.load_sets(items + earlier, options.data_dir)
+    for name, reason in missing.items():
+        print(f"Leaving out {name}: {reason}", file=sys.stderr)
+    if options.record and (lost := missing.keys() & _recorded_sets()):
+        sys.exit(f"Recording now would lose the results on {', '.join(sorted(lost))}.")
+    dask, jobs = options.dask, options.jobs
+    with dask_workers(dask, jobs) if dask else process_workers(jobs), progress_bar() as show:
+
+        def progress(done: int, total: int) -> None:
+            show(f"{done:,} of {total:,} runs", done / max(total, 1))
+
+        protocol, seed = PROTOCOLS[options.protocol], options.seed
+        found = runner.reproduce(items, protocol, seed, sets, folder.store, progress, earlier)
     found.settings["missing"] = missing
-    if options.record:
-        found.save(results.RECORDED)
+    return found
 
-    undone = [item for item in items if not found.has(item)]
-    left_out = dict.fromkeys(undone, "None of its data sets is available.")
-    left_out |= folder.write(found, left_out | missing, not options.no_images)
-    for claim in claims(found):
-        if claim.verdict != UNMEASURED:
-            print(f"{claim.verdict + ':':<31}{claim.title}")
-    if found.is_quick:
-        print(QUICK_CAUTION)
-    for name, reason in left_out.items():
-        print(f"Left out: {name}. {reason}")
-    if missing:
-        print(f"Data sets not available: {', '.join(missing)}")
-    print(f"The report is {options.out / 'report.html'}")
-    if options.items and undone:
-        sys.exit(1)
+
+def _earlier_items(options: argparse.Namespace) -> list[Item]:
+    """The items that the folder's report already has, if it used the same protocol and seed."""
+    try:
+        old = json.loads((options.out / "settings.json").read_bytes())
+        is_same = (old["protocol"]["name"], old["seed"]) == (options.protocol, options.seed)
+        return [ITEMS[name] for name in old["items"]] if is_same else []
+    except (FileNotFoundError, LookupError, TypeError, ValueError):
+        return []
 
 
 def _recorded_sets() -> set[str]:
     return set(results.recorded().settings["data"]) if results.RECORDED.exists() else set()
 
 
-@contextmanager
-def _workers(dask: str | None, jobs: int) -> Iterator[int]:
-    """Sets up joblib's backend, and yields the number of jobs to ask it for."""
-    if dask is None:
-        yield jobs
-        return
-    try:
-        from dask.distributed import Client
-    except ImportError:
-        sys.exit("--dask needs the extra `dask`: in a clone, pip install '.[dask]'.")
-    from joblib import cpu_count, parallel_config
-
-    local = {
-        "n_workers": cpu_count() if jobs == -1 else jobs,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-    }
-    try:
-        client = Client(**local) if dask == _LOCAL else Client(dask, timeout=10)
-    except (OSError, ValueError) as error:
-        sys.exit(f"Cannot reach a Dask scheduler at {dask}: {error}")
-    with client, parallel_config(backend="dask"):
-        yield -1
+def _write(
+    found: Results, left_out: dict[str, str], folder: OutputFolder, with_images: bool
+) -> str | None:
+    """Write all files. If images were wanted but cannot be made, return the reason."""
+    items = [EXHIBITED[name] for name in (OVERVIEW.name, *found.settings["items"])]
+    items = [item for item in items if not item.needs_runs or not item.runs(found).empty]
+    shown = [item.exhibit(found) for item in items]
+    texts = {name: make() for each in shown for name, make in files.texts(each).items()}
+    texts["report.html"] = files.report(found, shown, left_out | found.settings["missing"])
+    texts["settings.json"] = found.settings_text()
+    texts["runs.csv"] = found.scalars().to_csv(index=False, lineterminator="\n")
+    with folder.replacing_files(found.run_keys) as draft:
+        for name, text in texts.items():
+            write_text(draft / name, text)
+        if not with_images:
+            return None
+        return images.write_images({each.item.name: files.figure(each) for each in shown}, draft)
 
 
-class _Progress:
-    """One line that is rewritten in a terminal; in a log, a line every ten seconds."""
-
-    def __init__(self) -> None:
-        self._start = monotonic()
-        self._shown: float | None = None
-
-    def __call__(self, done: int, total: int) -> None:
-        now, is_terminal = monotonic(), sys.stderr.isatty()
-        if self._shown is None and done:
-            print(f"Resuming: {done:,} finished runs have these settings.", file=sys.stderr)
-        if self._shown is None or done == total or now - self._shown > (0.2 if is_terminal else 10):
-            self._shown, (minutes, seconds) = now, divmod(round(now - self._start), 60)
-            end = "\r" if is_terminal and done < total else "\n"
-            print(f"{done:,} of {total:,} runs, {minutes}:{seconds:02}", end=end, file=sys.stderr)
+def _summarize(found: Results, left_out: dict[str, str]) -> None:
+    for finding in OVERVIEW.findings(found):
+        if finding.verdict != UNMEASURED:
+            print(f"{finding.verdict + ':':<31}{finding.claim.title}")
+    if found.is_quick:
+        print(QUICK_CAUTION)
+    for name, reason in left_out.items():
+        print(f"Left out: {name}. {reason}")
+    if missing := found.settings["missing"]:
+        print(f"These data sets are not available: {', '.join(missing)}")

@@ -2,49 +2,65 @@
 
 import argparse
 import sys
-from itertools import product
+from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
-from semincl_core.data.files import check_writable, write_text
+from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
+from semincl_core.cli.progress import progress_bar
+from semincl_core.data.files import write_text
 from semincl_core.experiments.bias_variance import bias_variance_run
+from semincl_core.experiments.demos import DEMOS
 from semincl_core.experiments.fields import SettingsError
-from semincl_core.experiments.settings import FitSettings
+from semincl_core.experiments.settings import DemoSettings
+from semincl_core.experiments.store import RunStore, run_key
 from semincl_core.experiments.sweep import Run, error_run
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings
 from semincl_core.experiments.sweep_tables import TABLES
 from semincl_core.figures import sweep as charts
 from semincl_core.figures.images import FORMATS, write_images
 
+_ERROR_CHARTS = (charts.sweep_errors, charts.sweep_differences, charts.sweep_saddles)
+_ALL_CHARTS = (*_ERROR_CHARTS, charts.sweep_bias_variance, charts.sweep_freedom)
+_FILE_NAMES = [*TABLES, "link.txt"] + [
+    f"{draw.__name__}.{kind}" for draw in _ALL_CHARTS for kind in ("html", "csv", *FORMATS)
+]
+
 
 def main(argv: list[str]) -> None:
     parser = _parser()
-    arguments = parser.parse_args(argv)
+    options = parser.parse_args(argv)
     try:
-        settings = _settings(arguments)
+        settings = _settings(options)
     except SettingsError as error:
         parser.error(str(error))
     runs: list[Run] = [error_run(settings)]
-    if arguments.decompose:
+    if options.decompose:
         runs.append(bias_variance_run(settings))
     try:
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        check_writable(arguments.out / "runs.csv")
-        with threadpool_limits(1):
-            was_stopped = not _finish(runs)
-        _write(settings, arguments.out, arguments.decompose and not was_stopped, arguments.images)
+        with open_folder(options.out, _FILE_NAMES) as folder:
+            try:
+                for run in runs:
+                    _finish(run, settings, folder.store)
+            except KeyboardInterrupt as interruption:
+                interruption.add_note(HOW_TO_RESUME)
+                done = _seed_keys(runs[:1], settings)
+                # An unfinished sweep must not take the place of other results.
+                if done and not folder.shows_other_runs(done):
+                    _write(runs[:1], settings, folder, options.images)
+                raise
+            _write(runs, settings, folder, options.images)
     except OSError as error:
-        sys.exit(f"semincl sweep: cannot write to {arguments.out}: {error.strerror}.")
-    print(f"Wrote {runs[0].seeds_done} of {settings.n_seeds} seeds to {arguments.out}")
-    if was_stopped:
-        sys.exit(130)
+        sys.exit(f"semincl sweep: cannot write to {options.out}: {error.strerror or error}")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="semincl sweep",
-        description="Vary one or two parameters over many seeds. Ctrl-C keeps what is done.",
+        description="Vary one or two parameters over many seeds. A stopped sweep can be resumed.",
         epilog="example: semincl sweep --vary lambda1=0:1:11 --vary lambda2=-0.1,0,0.1",
     )
     parser.add_argument(
@@ -54,14 +70,16 @@ def _parser() -> argparse.ArgumentParser:
         help=f"one of {', '.join(PARAMETERS)}, with a list (0,0.1) or from:to:count (0:1:11); "
         "give it twice for a map (default: lambda2)",
     )
-    parser.add_argument("--dataset", default="sinc", help="sinc (default) or gaussians")
+    parser.add_argument(
+        "--dataset", default="sinc", help=f"one of {', '.join(DEMOS)} (default: sinc)"
+    )
     parser.add_argument("--seeds", default="20", metavar="N", help="2 to 100 (default: 20)")
     parser.add_argument(
         "--set",
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help=f"any of {', '.join(FitSettings.declarations())}",
+        help=f"any of {', '.join(DemoSettings.declarations())}",
     )
     parser.add_argument(
         "--decompose",
@@ -69,18 +87,18 @@ def _parser() -> argparse.ArgumentParser:
         help="add bias, variance, diversity and degrees of freedom along the first parameter",
     )
     parser.add_argument(
-        "--images", action="store_true", help="add SVG, PDF and PNG (extra: images)"
+        "--images", action="store_true", help="add SVG, PDF and PNG files (needs Kaleido)"
     )
     parser.add_argument("--out", type=Path, default=Path("sweep"), help="folder (default: sweep)")
     return parser
 
 
-def _settings(arguments: argparse.Namespace) -> SweepSettings:
-    varied = dict(each.partition("=")[::2] for each in arguments.vary or [])
-    if len(varied) > 2 or len(varied) != len(arguments.vary or []):
+def _settings(options: argparse.Namespace) -> SweepSettings:
+    varied = dict(each.partition("=")[::2] for each in options.vary or [])
+    if len(varied) > 2 or len(varied) != len(options.vary or []):
         raise SettingsError(["--vary takes one or two different parameters."])
-    texts = {"dataset": arguments.dataset, "n_seeds": arguments.seeds}
-    texts |= dict(each.partition("=")[::2] for each in arguments.set)
+    texts = {"dataset": options.dataset, "n_seeds": options.seeds}
+    texts |= dict(each.partition("=")[::2] for each in options.set)
     if both := varied.keys() & texts.keys():
         raise SettingsError([f"{both.pop()} cannot be both varied and set."])
     for suffix, (name, values) in zip(("", "2"), varied.items(), strict=False):
@@ -88,40 +106,45 @@ def _settings(arguments: argparse.Namespace) -> SweepSettings:
     return SweepSettings().updated(texts)
 
 
-def _finish(runs: list[Run]) -> bool:
-    """Advance the runs, showing progress. False if Ctrl-C stopped them."""
-    try:
-        for run in runs:
-            while not run.is_finished:
-                run.advance(0.5)
-                print(f"\r{run.seeds_done} of {run.n_seeds} seeds", end="", file=sys.stderr)
-            print(file=sys.stderr)
-    except KeyboardInterrupt:
-        return False
-    return True
+def _finish(run: Run, settings: SweepSettings, store: RunStore) -> None:
+    """Resume the run from the store, and save it again after each seed."""
+    key = _key(run, settings)
+    if saved := store.load(key):
+        arrays = np.load(BytesIO(saved))
+        run.restore({name: value if value.ndim else value.item() for name, value in arrays.items()})
+    with threadpool_limits(1), progress_bar() as show:
+        while not run.is_finished:
+            show(f"{run.seeds_done} of {run.n_seeds} seeds", run.seeds_done / run.n_seeds)
+            run.finish_seed()
+            np.savez(snapshot := BytesIO(), **run.snapshot())
+            store.save(key, snapshot.getvalue())
+
+
+def _key(run: Run, settings: SweepSettings) -> str:
+    return run_key(type(run).__name__, settings.link())
+
+
+def _seed_keys(runs: Sequence[Run], settings: SweepSettings) -> list[str]:
+    return [f"{_key(run, settings)}:{seed}" for run in runs for seed in range(run.seeds_done)]
 
 
 def _write(
-    settings: SweepSettings, folder: Path, with_decomposition: bool, with_images: bool
+    runs: Sequence[Run], settings: SweepSettings, folder: OutputFolder, with_images: bool
 ) -> None:
-    run = error_run(settings)
-    if run.seeds_done == 0:
-        return
-    draws = [charts.sweep_errors, charts.sweep_differences, charts.sweep_saddles]
-    extras = [charts.sweep_bias_variance, charts.sweep_freedom]
-    files = {name: table(run).to_csv(index=False) for name, table in TABLES.items()}
-    files["link.txt"] = f"/sweep?{settings.link()}\n"
+    """`runs` holds the run of errors, and then the decomposition if there is one."""
+    texts = {name: table(error_run(settings)).to_csv(index=False) for name, table in TABLES.items()}
+    texts["link.txt"] = f"/sweep?{settings.link()}\n"
     figures = {}
-    for draw in draws + extras * with_decomposition:
-        chart = draw(settings, seconds=0)
-        figures[draw.__name__] = chart.to_plotly().update_layout(width=900, height=540)
-        files[f"{draw.__name__}.html"] = chart.to_plotly().to_html(include_plotlyjs=True)
-        files[f"{draw.__name__}.csv"] = chart.to_frame().to_csv(index=False)
-    for name, text in files.items():
-        write_text(folder / name, text)
-    # An earlier sweep's files must not pass for this one's.
-    for draw, suffix in product(draws + extras, ("html", "csv", *FORMATS)):
-        if (name := f"{draw.__name__}.{suffix}") not in files:
-            (folder / name).unlink(missing_ok=True)
-    if with_images and (problem := write_images(figures, folder)):
-        print(f"No images were written. {problem}", file=sys.stderr)
+    for draw in _ALL_CHARTS if len(runs) > 1 else _ERROR_CHARTS:
+        name, chart = draw.__name__, draw(settings, seconds=0)
+        figures[name] = chart.to_plotly().update_layout(width=900, height=540)
+        texts |= {
+            f"{name}.html": chart.to_html(),
+            f"{name}.csv": chart.to_frame().to_csv(index=False),
+        }
+    with folder.replacing_files(_seed_keys(runs, settings)) as draft:
+        for name, text in texts.items():
+            write_text(draft / name, text)
+        if with_images and (problem := write_images(figures, draft)):
+            print(f"No images were written. {problem}", file=sys.stderr)
+    print(f"Wrote {runs[0].seeds_done} of {settings.n_seeds} seeds to {folder.path}")

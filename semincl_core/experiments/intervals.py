@@ -1,11 +1,19 @@
-"""Summaries over seeds. Saddle points give wild errors, so these are medians and not means."""
+"""Estimates with 95% intervals.
 
+Saddle points can give huge errors, so we summarize with medians and not with means. scipy.stats is
+imported inside the functions, because loading it would delay the app's first page.
+"""
+
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr
+from numpy.typing import ArrayLike
 
 from semincl_core.numerics import Floats
+
+FEWEST_SAMPLES = 6
+"""With fewer samples a median has no 95% interval, and both ends of the interval are NaN."""
 
 
 class Median(NamedTuple):
@@ -14,22 +22,45 @@ class Median(NamedTuple):
     high: Floats
 
 
-def median_interval(samples: Floats) -> Median:
-    """The median along the first axis, ignoring NaN, with a distribution-free 95% interval.
+class Estimate(NamedTuple):
+    """One number with its interval, from `n` samples."""
 
-    Fewer than six samples cannot reach 95%; their interval is their range.
-    """
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    n: int = 0
+
+
+def median_interval(samples: Floats) -> Median:
+    """The median along the first axis with the sign test's interval. NaN samples are ignored."""
     ordered, counts = np.sort(samples, axis=0), np.sum(~np.isnan(samples), axis=0)
-    # How many samples may be dropped at each end, for each count there may be.
-    dropped = np.array(
-        [np.sum(bdtr(np.arange(1, n), n, 0.5) <= 0.025) for n in range(len(samples) + 1)]
-    )
 
     def at(ranks: np.ndarray) -> Floats:
-        return np.take_along_axis(ordered, np.clip(ranks, 0, len(samples) - 1)[None], axis=0)[0]
+        return np.take_along_axis(ordered, np.maximum(ranks, 0)[None], axis=0)[0]
 
     middle = (at((counts - 1) // 2) + at(counts // 2)) / 2
-    return Median(middle, at(dropped[counts]), at(counts - 1 - dropped[counts]))
+    lowest = np.vectorize(_rank_of_lower_end)(counts)
+    ends = np.where(counts >= FEWEST_SAMPLES, [at(lowest), at(counts - 1 - lowest)], np.nan)
+    return Median(middle, *ends)
+
+
+def median(values: ArrayLike) -> Estimate:
+    values = np.asarray(values, dtype=float)
+    if (n := int(np.sum(~np.isnan(values)))) == 0:
+        return Estimate()
+    middle, low, high = map(float, median_interval(values))
+    return Estimate(middle, low, high, n)
+
+
+def proportion(flags: ArrayLike) -> Estimate:
+    """The share of true flags, with the Clopper–Pearson interval."""
+    from scipy.stats import binomtest
+
+    flags = np.asarray(flags, dtype=bool)
+    if len(flags) == 0:
+        return Estimate()
+    low, high = binomtest(int(flags.sum()), len(flags)).proportion_ci()
+    return Estimate(flags.mean(), low, high, len(flags))
 
 
 def interval_name(n_samples: int) -> str:
@@ -37,6 +68,15 @@ def interval_name(n_samples: int) -> str:
 
 
 def share(flags: Floats) -> Floats:
-    """The mean along the first axis, ignoring NaN."""
+    """The mean along the first axis. NaN flags are ignored."""
     counts = np.sum(~np.isnan(flags), axis=0)
     return np.nansum(flags, axis=0) / np.where(counts, counts, np.nan)
+
+
+@cache
+def _rank_of_lower_end(n_samples: int) -> int:
+    if n_samples < FEWEST_SAMPLES:
+        return 0
+    from scipy.stats import quantile_test
+
+    return int(quantile_test(np.arange(n_samples)).confidence_interval().low)

@@ -16,7 +16,7 @@ def write_images(figures: Mapping[str, go.Figure], folder: Path) -> str | None:
         from choreographer.errors import BrowserFailedError, ChromeNotFoundError
         from kaleido import Kaleido
     except ImportError:
-        return "They need the extra `images`: in a clone, pip install '.[images]'."
+        return 'Images need Kaleido. In a clone, run pip install ".[images]".'
 
     class QuietChromium(Chromium):
         def get_cli(self) -> Sequence[str]:
@@ -34,5 +34,5 @@ def write_images(figures: Mapping[str, go.Figure], folder: Path) -> str | None:
     try:
         asyncio.run(write())
     except (BrowserFailedError, ChromeNotFoundError, TimeoutError) as error:
-        return f"They need Chrome or Chromium, which did not run ({type(error).__name__})."
+        return f"Images need Chrome or Chromium, which did not start ({type(error).__name__})."
     return None

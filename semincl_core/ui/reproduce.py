@@ -1,39 +1,42 @@
 """The parts of the page that shows the reproduced paper."""
 
-import json
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
 
-from semincl_core.data.paper_sets import CATALOGUE
+from semincl_core.experiments.caching import cached
 from semincl_core.experiments.fields import Choice, Declared, setting
-from semincl_core.experiments.reproduce import live, plan
-from semincl_core.experiments.reproduce.claims import claims
-from semincl_core.experiments.reproduce.results import Results, recorded
 from semincl_core.figures.chart import Chart
-from semincl_core.figures.reproduce import files
-from semincl_core.figures.reproduce.claims import claims_html
-from semincl_core.figures.reproduce.exhibits import CLAIMS, TITLES, Exhibit, exhibit
-from semincl_core.figures.reproduce.sheet import STYLE
+from semincl_core.paper.contents import EXHIBITED, OVERVIEW
+from semincl_core.paper.kinds.item import Exhibit, Item
+from semincl_core.paper.plan import Task
+from semincl_core.paper.report import files
+from semincl_core.paper.report.findings import findings_html
+from semincl_core.paper.report.sheet import STYLE
+from semincl_core.paper.rerun import TIME_LIMIT_SECONDS, BusyError, rerun
+from semincl_core.paper.results import Results, recorded
+from semincl_core.paper.sets import BUNDLED_SET, DATA_DIR_VARIABLE
+from semincl_core.paper.verdicts import Finding
 from semincl_core.ui.page import Page
 
 _STYLE = f"""{STYLE}
-/* A chart's own script would not rebuild it here; the page gives the command instead. */
+/* A chart's own script cannot rebuild these charts, so the page shows the command. */
 .live-chart [data-format="py"] {{ display: none; }}
-/* On a phone the controls stay above the figure, where they do not part its panels. */
+/* On a phone the controls stay above the figure, so that they do not split its panels. */
 .st-key-controls > * {{ order: 0 !important; }}
 """
+_TITLES = {name: item.title for name, item in EXHIBITED.items()}
 _FILE_KINDS = {"html": "HTML", "csv": "CSV", "tex": "LaTeX"}
 
 
 @dataclass(frozen=True)
 class Shown(Declared):
-    item: str = setting(CLAIMS, Choice("Show", "A figure or table of the paper.", TITLES))
+    item: str = setting(OVERVIEW.name, Choice("Show", "A figure or table of the paper.", _TITLES))
 
 
 class Rerun(NamedTuple):
@@ -50,8 +53,8 @@ def item_picker(page: Page[Shown]) -> None:
     st.session_state["reproduce-item"] = page.settings.item
     st.pills(
         "Show",
-        TITLES,
-        format_func=lambda name: "Verdicts" if name == CLAIMS else TITLES[name].partition(":")[0],
+        _TITLES,
+        format_func=lambda name: _TITLES[name].partition(":")[0],
         required=True,
         key="reproduce-item",
         on_change=lambda: page.change({"item": st.session_state["reproduce-item"]}),
@@ -60,44 +63,45 @@ def item_picker(page: Page[Shown]) -> None:
 
 
 def tools(page: Page[Shown]) -> None:
-    """Rerunning, and downloads of whatever is shown."""
+    """The form for a rerun, and buttons that download what is shown."""
     if "tools" in page.hidden:
         return
-    item = page.settings.item
-    if item != CLAIMS:
+    item, command = EXHIBITED[page.settings.item], "semincl reproduce"
+    if item is not OVERVIEW:
+        command += f" {item.name}"
         _rerun_form(item)
     with st.container(horizontal=True, key="tools"):
         for name, make in files.texts(_current(item)).items():
             kind = _FILE_KINDS[name.rpartition(".")[2]]
             st.download_button(kind, make, name, on_click="ignore", icon=":material/download:")
-    st.caption(f"From a terminal: `semincl reproduce{'' if item == CLAIMS else ' ' + item}`")
+    st.caption(f"To compute this yourself, run `{command}` in a terminal.")
 
 
 def show(page: Page[Shown]) -> None:
-    item, rerun = page.settings.item, _reruns().get(page.settings.item)
-    shown = _current(item)
+    item = EXHIBITED[page.settings.item]
+    shown, latest = _current(item), _reruns().get(item.name)
     with st.container(key="rerun-notice"):
-        if item != CLAIMS:
-            st.markdown(f"**{shown.title}**")
-        if rerun:
-            _rerun_notice(item, rerun)
+        if item is not OVERVIEW:
+            st.markdown(f"**{item.title}**")
+        if latest:
+            _rerun_notice(item, latest)
     # The browser redraws a chart only under a new name.
-    prefix = f"{item}_rerun{rerun.serial}" if rerun and rerun.exhibit else item
+    prefix = f"{item.name}_rerun{latest.serial}" if latest and latest.exhibit else item.name
     draws = [_drawing(f"{prefix}_{at}", panel) for at, panel in enumerate(shown.panels, 1)]
     if len(draws) == 1:
         page.chart(draws[0], main=True, height=300)
     else:
         page.charts(*draws)
-    if item == CLAIMS:
-        st.html(_recorded_claims())
+    if item is OVERVIEW:
+        st.html(findings_html(_recorded_findings()))
     st.caption(shown.caption)
-    if item != CLAIMS:
+    if item is not OVERVIEW:
         for sheet in shown.sheets:
             st.html(sheet.html())
-        if own := _recorded_claims(plan.source_of(item)):
-            st.html(f"<b>Verdicts, from the recorded runs</b>{own}")
+        own = [found for found in _recorded_findings() if found.claim in item.source.claims]
+        st.html(f"<b>Verdicts from the recorded runs</b>{findings_html(own)}")
     with st.expander("Settings, seeds and versions of the recorded runs"):
-        st.code(json.dumps(recorded().settings, indent=1, ensure_ascii=False), None, height=300)
+        st.code(recorded().settings_text(), None, height=300)
 
 
 def _drawing(name: str, chart: Chart) -> Callable[[Shown], Chart]:
@@ -108,87 +112,84 @@ def _drawing(name: str, chart: Chart) -> Callable[[Shown], Chart]:
     return draw
 
 
-@lru_cache(maxsize=len(TITLES))
-def _recorded_exhibit(item: str) -> Exhibit:
-    return exhibit(recorded(), item)
+@cached(len(EXHIBITED))
+def _recorded_exhibit(item: Item) -> Exhibit:
+    return item.exhibit(recorded())
 
 
-@lru_cache(maxsize=len(TITLES))
-def _recorded_claims(item: str = "") -> str:
-    return claims_html([claim for claim in claims(recorded()) if not item or item in claim.items])
+@cache
+def _recorded_findings() -> list[Finding]:
+    return OVERVIEW.findings(recorded())
 
 
 def _reruns() -> dict[str, Rerun]:
     return st.session_state.setdefault("reproduce-reruns", {})
 
 
-def _current(item: str) -> Exhibit:
-    rerun = _reruns().get(item)
-    return rerun.exhibit if rerun and rerun.exhibit else _recorded_exhibit(item)
+def _current(item: Item) -> Exhibit:
+    latest = _reruns().get(item.name)
+    return latest.exhibit if latest and latest.exhibit else _recorded_exhibit(item)
 
 
-def _rerun_form(item: str) -> None:
-    names = [n for n in plan.SETS.get(item, [""]) if n not in recorded().settings["missing"]]
+def _rerun_form(item: Item) -> None:
+    names = [name for name in item.sets if name not in recorded().settings["missing"]]
     with st.expander("Rerun it live"):
-        dataset = names[0]
+        dataset = names[0] if names else ""
         if len(names) > 1:
-            start = names.index("wdbc") if "wdbc" in names else 0  # It needs no download.
-            dataset = st.selectbox("Data", names, start, key=f"rerun-data-{item}")
-        seed = st.number_input(
-            "Seed", 0, 999, help="0 repeats the recorded runs.", key="rerun-seed"
-        )
-        note = f"A few repeats, for at most {live.TIME_LIMIT_SECONDS} seconds."
-        if item in plan.RANKED_TABLE or (dataset in CATALOGUE and dataset != "wdbc"):
-            note += f" Data come from the server's `{live.DATA_DIR_VARIABLE}`, or else from OpenML."
+            start = names.index(BUNDLED_SET) if BUNDLED_SET in names else 0
+            dataset = st.selectbox("Data", names, start, key=f"rerun-data-{item.name}")
+        about_seed = "Seed 0 repeats the recorded runs."
+        seed = st.number_input("Seed", 0, 999, help=about_seed, key="rerun-seed")
+        note = f"This makes a few runs, and stops after {TIME_LIMIT_SECONDS} seconds."
+        if item.real_sets and dataset != BUNDLED_SET:
+            note += f" The server reads the data from `{DATA_DIR_VARIABLE}`, or else from OpenML."
         st.caption(note)
         if st.button("Rerun", type="primary"):
             _rerun(item, dataset, int(seed))
 
 
-def _rerun(item: str, dataset: str, seed: int) -> None:
+def _rerun(item: Item, dataset: str, seed: int) -> None:
     runs, problems, bar = [], [], st.progress(0.0, "Starting")
     try:
         # Leaving the page raises inside the loop, and closing then stops the process.
-        with closing(live.rerun(item, dataset, seed)) as messages:
+        with closing(rerun(item.name, dataset, seed)) as messages:
             for message in messages:
                 if "run" in message:
                     runs.append(message["run"])
                     bar.progress(message["share"], f"{len(runs)} runs finished")
                 else:
                     problems.append(message["problem"])
-    except live.BusyError as error:
+    except BusyError as error:
         problems.append(str(error))
     bar.empty()
     results = Results({}, runs)
     serial = st.session_state["reproduce-serial"] = st.session_state.get("reproduce-serial", 0) + 1
-    shown = exhibit(results, item) if results.has(item) else None
+    shown = None if item.runs(results).empty else item.exhibit(results)
     summary = f"Showing your rerun: {len(runs)} runs with seed {seed}. {_agreement(runs)}"
-    _reruns()[item] = Rerun(shown, summary, problems, serial)
+    _reruns()[item.name] = Rerun(shown, summary, problems, serial)
 
 
 def _agreement(runs: list[dict[str, Any]]) -> str:
     def by_task(runs: list[dict[str, Any]]) -> dict[tuple[Any, ...], Any]:
-        errors = {
-            tuple(r[f] for f in plan.Task._fields): r.get("error", r.get("errors")) for r in runs
-        }
+        errors = {tuple(r[f] for f in Task._fields): r.get("error", r.get("errors")) for r in runs}
         return {task: error for task, error in errors.items() if error is not None}
 
     before = by_task(recorded().runs)
     same = [
         np.allclose(e, before[task], 0.01) for task, e in by_task(runs).items() if task in before
     ]
-    return f"{sum(same)} of the {len(same)} that were recorded agree within 1%." if same else ""
+    return f"{len(same)} were also recorded, and {sum(same)} agree within 1%." if same else ""
 
 
-def _rerun_notice(item: str, rerun: Rerun) -> None:
-    if rerun.problems:
-        more = f" (and {len(rerun.problems) - 1} more)" if len(rerun.problems) > 1 else ""
+def _rerun_notice(item: Item, latest: Rerun) -> None:
+    if latest.problems:
+        more = f" (and {len(latest.problems) - 1} more)" if len(latest.problems) > 1 else ""
         # A code span keeps a library's message from becoming Markdown.
-        st.warning(f"`{' '.join(rerun.problems[-1].replace('`', ' ').split())}`{more}")
-    if rerun.exhibit:
-        st.info(rerun.summary)
+        st.warning(f"`{' '.join(latest.problems[-1].replace('`', ' ').split())}`{more}")
+    if latest.exhibit:
+        st.info(latest.summary)
         st.button("Back to the recorded results", on_click=_forget, args=(item,))
 
 
-def _forget(item: str) -> None:
-    _reruns().pop(item, None)
+def _forget(item: Item) -> None:
+    _reruns().pop(item.name, None)

@@ -11,9 +11,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import fetch_openml
 
-from semincl_core.data.paper_sets import DataUnavailableError, PaperSet, load_set
-from semincl_core.data.splits import scaled_error, split, split_by_rate, split_rows
-from semincl_core.experiments.reproduce import plan, tasks
+from semincl_core.data import Dataset
+from semincl_core.paper.contents import TABLE_2, TABLE_4
+from semincl_core.paper.fitting.runs import fit, split_for
+from semincl_core.paper.plan import Task
+from semincl_core.paper.sets import DataUnavailableError, PaperSet, load_set
+from semincl_core.paper.splits import scaled_error, split, split_by_rate, split_rows
 
 
 def serve(monkeypatch, inputs, target):
@@ -137,24 +140,25 @@ def test_test_inputs_do_not_reach_scaling_or_filling(rng):
 
 def test_errors_are_on_the_papers_scale():
     y = np.array([-3.0, 3.0])
-    assert scaled_error(PaperSet("stock", y, y), np.zeros(2), y) == 1
-    assert scaled_error(PaperSet("adult", y, y), np.array([0.1, 0.2]), y) == 0.5
+    numbers, classes = (Dataset(y, y, y, y, y, has_classes) for has_classes in (False, True))
+    assert scaled_error(PaperSet("stock", y, y), numbers, np.zeros(2)) == 1
+    assert scaled_error(PaperSet("adult", y, y), classes, np.array([0.1, 0.2])) == 0.5
 
 
 @pytest.mark.parametrize(
     ("item", "name", "method"),
-    [("table2", "stock", method) for method in plan.METHODS["table2"]]
-    + [("table4", "pima", method) for method in plan.METHODS["table4"]],
+    [("table2", "stock", method) for method in TABLE_2.methods]
+    + [("table4", "pima", method) for method in TABLE_4.methods],
 )
 def test_scrambling_hidden_and_test_labels_changes_no_prediction(item, name, method):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(80, 3))
     data = PaperSet(name, X, np.sign(X[:, 0]) if name == "pima" else X[:, 0])
-    task = plan.Task(item, name, method, 0.25, seed=0)
-    rows = tasks.split_for(task, data)
+    task = Task(item, name, method, 0.25, seed=0)
+    rows = split_for(task, data)
     hidden = np.concatenate(split_rows(data, len(rows.X), 0)[1:])
     y = data.y.copy()
     y[hidden] = rng.choice([-1, 1], len(hidden)) * (1 if name == "pima" else 1e6)
-    scrambled = tasks.split_for(task, replace(data, y=y))
+    scrambled = split_for(task, replace(data, y=y))
     assert not np.array_equal(scrambled.y_test, rows.y_test)
-    assert_array_equal(tasks.fit(task, scrambled).predict(X), tasks.fit(task, rows).predict(X))
+    assert_array_equal(fit(task, scrambled).predict(X), fit(task, rows).predict(X))

@@ -3,14 +3,14 @@
 import pytest
 from numpy.testing import assert_allclose
 
-from semincl_core.data.paper_sets import load_set
-from semincl_core.experiments.reproduce import live, plan, verdicts
-from semincl_core.experiments.reproduce.claims import claims
-from semincl_core.experiments.reproduce.plan import Task
-from semincl_core.experiments.reproduce.results import recorded
-from semincl_core.experiments.reproduce.tasks import run_task
+from semincl_core.paper import plan, rerun, verdicts
+from semincl_core.paper.contents import ITEMS, OVERVIEW, TABLE_4
+from semincl_core.paper.fitting.runs import run_task
+from semincl_core.paper.plan import Task
+from semincl_core.paper.results import recorded
+from semincl_core.paper.sets import load_set
 
-STALE = "The recorded results are stale; run `semincl reproduce --record` with a new --out."
+STALE = "The recorded results are stale. Run `semincl reproduce --record`."
 
 
 @pytest.fixture(scope="module")
@@ -22,9 +22,9 @@ def test_they_hold_every_run_of_their_protocol(runs):
     settings = recorded().settings
     rows = {name: data["rows"] for name, data in settings["data"].items()}
     protocol = plan.PROTOCOLS[settings["protocol"]["name"]]
-    planned = {task for item in plan.ITEMS for task in plan.tasks(item, protocol, 0, rows)}
+    planned = {task for item in ITEMS.values() for task in item.tasks(protocol, 0, rows)}
     assert set(runs) == planned, STALE
-    assert verdicts.UNMEASURED not in {claim.verdict for claim in claims(recorded())}
+    assert verdicts.UNMEASURED not in {found.verdict for found in OVERVIEW.findings(recorded())}
 
 
 # Only minima are recomputed: near a pole, a saddle point magnifies any change of rounding.
@@ -39,7 +39,7 @@ def test_the_examples_recompute(runs, item, dataset, reading):
         assert_allclose(again[name], runs[task][name], rtol=0.02, err_msg=STALE)
 
 
-@pytest.mark.parametrize("method", plan.METHODS["table4"])
+@pytest.mark.parametrize("method", TABLE_4.methods)
 def test_table_iv_recomputes_on_the_set_that_needs_no_download(runs, method):
     data = load_set("wdbc")
     tasks = (Task("table4", "wdbc", method, 0.1, seed) for seed in range(10))
@@ -52,9 +52,9 @@ def test_table_iv_recomputes_on_the_set_that_needs_no_download(runs, method):
 
 
 def test_a_live_rerun_is_alone_and_stops_at_its_limit():
-    messages = live.rerun("table6", "random", 0, seconds=0.05)
-    assert next(messages) == {"problem": "Stopped at the limit of 0.05 seconds."}
-    with pytest.raises(live.BusyError):
-        next(live.rerun("fig2", "sinc", 0))
+    messages = rerun.rerun("table6", "random", 0, seconds=0.05)
+    assert next(messages) == {"problem": "The rerun was stopped after 0.05 seconds."}
+    with pytest.raises(rerun.BusyError):
+        next(rerun.rerun("fig2", "sinc", 0))
     messages.close()
-    assert len(list(live.rerun("table6", "random", 0, seconds=0.05))) == 1
+    assert len(list(rerun.rerun("table6", "random", 0, seconds=0.05))) == 1

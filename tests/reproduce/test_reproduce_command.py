@@ -1,31 +1,49 @@
 import json
 import re
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from dataclasses import replace
+from html import escape
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from semincl_core.cli.reproduce import main
-from semincl_core.data.paper_sets import load_set
-from semincl_core.experiments.reproduce import plan, results, runner
+from semincl_core.cli.workers import process_workers
+from semincl_core.experiments.store import open_store
 from semincl_core.figures import images
-from semincl_core.figures.reproduce import exhibits, files
-from semincl_core.figures.reproduce.sheet import Cell, Sheet
+from semincl_core.paper import plan, results, runner
+from semincl_core.paper.contents import EXHIBITED, FIG_4, FIG_6, TABLE_2
+from semincl_core.paper.kinds.examples import GaussiansFigure
+from semincl_core.paper.kinds.growth import GrowthFigure
+from semincl_core.paper.kinds.item import Item
+from semincl_core.paper.kinds.tables import ErrorTable
+from semincl_core.paper.report import files
+from semincl_core.paper.report.sheet import Cell, Sheet
+from semincl_core.paper.sets import load_set
 
-TINY = plan.Protocol("standard", 1, (1, 1, 1), 1, 1, 1, most_unlabeled=100, most_rows=100)
+TINY = plan.Protocol("standard", 1, (1, 1, 1), (1, 1, 1), 1, 1, most_unlabeled=100, most_rows=100)
+
+
+def run_only(monkeypatch, kind, *methods):
+    """Plans runs of these methods only. The tables keep their other columns."""
+
+    def tasks(item, *arguments):
+        return (task for task in Item.tasks(item, *arguments) if task.method in methods)
+
+    monkeypatch.setattr(kind, "tasks", tasks)
 
 
 @pytest.fixture(autouse=True)
 def tiny(monkeypatch):
     """Few runs, of the quickest methods."""
     monkeypatch.setitem(plan.PROTOCOLS, "standard", TINY)
-    for item in ("table2", "table4", "fig6", "fig7"):
-        monkeypatch.setitem(plan.METHODS, item, ("RBF",) if "table" in item else ("NCL",))
-    monkeypatch.setitem(plan.SETS, "fig3", ("rows",))
-    monkeypatch.setattr(plan, "RIVALS", {"table2": ("RBF",), "table4": ("RBF",)})
+    run_only(monkeypatch, ErrorTable, "RBF")
+    run_only(monkeypatch, GrowthFigure, "NCL", plan.CLOSED_FORM, "Manifold")
+    run_only(monkeypatch, GaussiansFigure, plan.PRINTED)
 
 
 def numbers(runs):
@@ -37,7 +55,8 @@ def numbers(runs):
 def run(data_dir, tmp_path):
     def run(store="a", data=None, seed=0, **options):
         sets = {"autompg": data or load_set("autompg", data_dir)}
-        return runner.reproduce(["table2"], TINY, seed, sets, tmp_path / store, **options).runs
+        with open_store(tmp_path / store) as opened:
+            return runner.reproduce([TABLE_2], TINY, seed, sets, opened, **options).runs
 
     return run
 
@@ -45,10 +64,10 @@ def run(data_dir, tmp_path):
 def test_everything_is_written_and_the_rest_is_listed(data_dir, tmp_path, capsys):
     main(["--data-dir", str(data_dir), "--out", str(tmp_path), "--no-images"])
     written = {path.name for path in tmp_path.iterdir()}
-    assert {f"{item}.{kind}" for item in exhibits.TITLES for kind in ("html", "csv")} <= written
+    assert {f"{item}.{kind}" for item in EXHIBITED for kind in ("html", "csv")} <= written
     assert {"table2.tex", "table4.tex", "table6.tex", "claims.tex", "runs.csv"} <= written
     report = (tmp_path / "report.html").read_text("utf-8")
-    assert all(title in report for title in exhibits.TITLES.values())
+    assert all(escape(item.title) in report for item in EXHIBITED.values())
     assert not re.search(r"<script[^>]* src=", report)
     assert "no census.csv" in report
     assert "census" in capsys.readouterr().out
@@ -76,7 +95,9 @@ def test_a_quick_run_warns_that_its_verdicts_are_weak(data_dir, tmp_path, monkey
 
 
 def test_jobs_change_no_number(run):
-    assert numbers(run("a", jobs=1)) == numbers(run("b", jobs=2))
+    with process_workers(2):
+        in_parallel = run("b")
+    assert numbers(run("a")) == numbers(in_parallel)
 
 
 def test_a_local_dask_cluster_gives_the_same_numbers(data_dir, tmp_path):
@@ -117,17 +138,31 @@ def test_runs_with_other_settings_are_not_reused(run, data_dir, monkeypatch):
         return seen[0]
 
     data = load_set("autompg", data_dir)
-    assert [reused(), reused(), reused(seed=1), reused(data=replace(data, y=-data.y))] == [
-        0,
-        4,
-        0,
-        0,
-    ]
-    monkeypatch.setitem(plan.METHODS, "table2", ("NCL",))
-    monkeypatch.setattr(plan, "LABEL_RATES", {"table2": (0.1,)})
-    assert [reused(), reused()] == [0, 1]
-    monkeypatch.setattr(plan, "PAPER_ALPHA", 0.5)
-    assert reused() == 0
+    assert [reused(), reused()] == [0, 4]
+    assert [reused(seed=1), reused(data=replace(data, y=-data.y))] == [0, 0]
+    with monkeypatch.context() as patch:
+        patch.setattr(runner, "parameters", lambda task: {"alpha": 0.5})
+        assert reused() == 0
+    with monkeypatch.context() as patch:
+        patch.setattr("semincl_core.experiments.store.versions", lambda: {"source": "edited"})
+        assert reused() == 0
+    assert reused() == 4
+
+
+def test_a_folder_of_the_released_version_is_set_aside_whole(data_dir, tmp_path):
+    settings = {"items": ["fig2", "table2"], "protocol": {"name": "standard"}, "seed": 0}
+    old = {"settings.json": json.dumps(settings), "runs.csv": "item\nfig2\n", "fig2.png": "old"}
+    for name, text in (old | {"notes.txt": "mine"}).items():
+        (tmp_path / name).write_text(text)
+    with closing(sqlite3.connect(tmp_path / "runs.sqlite", isolation_level=None)) as database:
+        database.execute("CREATE TABLE runs (key TEXT PRIMARY KEY, run TEXT)")
+        database.execute("INSERT INTO runs VALUES ('released', '{}')")
+    main(["fig6", "--data-dir", str(data_dir), "--out", str(tmp_path), "--no-images"])
+    assert {path.name: path.read_text() for path in (tmp_path / "earlier-1").iterdir()} == old
+    assert json.loads((tmp_path / "settings.json").read_bytes())["items"] == ["fig6"]
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    with open_store(tmp_path) as store:
+        assert store.load("released") == "{}"
 
 
 def test_files_with_other_settings_are_set_aside(data_dir, tmp_path):
@@ -142,12 +177,10 @@ def test_files_with_other_settings_are_set_aside(data_dir, tmp_path):
 def test_a_later_run_adds_to_the_report(data_dir, tmp_path):
     shared = ["--data-dir", str(data_dir), "--out", str(tmp_path), "--no-images"]
     main(["fig6", *shared])
-    for name in ("fig6.png", "claims.png"):
-        (tmp_path / name).touch()
     main(["fig2", *shared])
     assert set(pd.read_csv(tmp_path / "runs.csv")["item"]) == {"fig2", "fig6"}
-    assert exhibits.TITLES["fig6"] in (tmp_path / "report.html").read_text("utf-8")
-    assert [path.name for path in tmp_path.glob("*.png")] == ["fig6.png"]
+    assert FIG_6.title in (tmp_path / "report.html").read_text("utf-8")
+    assert not list(tmp_path.glob("earlier-*"))
     main(["fig2", *shared[2:]])  # Without its data, Fig. 6 cannot be made again.
     assert [path.parent.name[:7] for path in tmp_path.rglob("fig6.csv")] == ["earlier"]
 
@@ -187,7 +220,7 @@ def test_text_stays_text_in_tables():
 @pytest.mark.skipif(not shutil.which("chromium"), reason="no Chromium on PATH")
 @pytest.mark.usefixtures("chromium")
 def test_images(tmp_path):
-    figure = files.figure(exhibits.exhibit(results.Results({}, []), "fig4"))
+    figure = files.figure(FIG_4.exhibit(results.Results({}, [])))
     assert images.write_images({"fig4": figure}, tmp_path) is None
     starts = [(tmp_path / f"fig4.{kind}").read_bytes()[:4] for kind in images.FORMATS]
     assert starts == [b"<svg", b"%PDF", b"\x89PNG"]

@@ -1,1 +1,0 @@
-"""The paper's figures and tables, drawn from `Results`. The command and the page share them."""

@@ -1,0 +1,118 @@
+"""One record for each figure or table of the paper."""
+
+from semincl_core.paper import claims
+from semincl_core.paper.kinds.examples import GaussiansFigure, SincFigure
+from semincl_core.paper.kinds.growth import CostTable, GrowthFigure
+from semincl_core.paper.kinds.item import Item
+from semincl_core.paper.kinds.overview import Overview
+from semincl_core.paper.kinds.ranks import RankFigure
+from semincl_core.paper.kinds.tables import ErrorTable
+from semincl_core.paper.plan import BLOCK_DESCENT, CLOSED_FORM, DEFAULTS, NCL, SEMINCL
+from semincl_core.paper.sets import CLASSIFICATION_SETS, REGRESSION_SETS
+
+FIG_2 = SincFigure(
+    name="fig2",
+    title="Fig. 2: sinc",
+    sets=("sinc",),
+    claims=(
+        claims.helps_on_sinc,
+        claims.error_falls_on_sinc,
+        claims.no_minimum_past_bound,
+        claims.working_rule_is_safe,
+        claims.descent_converges,
+    ),
+    caption="The paper gives no settings. We use λ1 = 0.5, λ2 = 0.3 and almost no ridge. The fit "
+    "with λ2 = 0 in (a) uses the same networks as (b).",
+)
+FIG_3 = GaussiansFigure(
+    name="fig3",
+    title="Fig. 3: eight Gaussians",
+    sets=("rows", "hooks", "crossed"),
+    controls=("crossed",),
+    claims=(claims.boundary_improves, claims.no_minimum_past_bound, claims.working_rule_is_safe),
+    caption="The paper does not say where the clusters are, so the layouts are ours. In “crossed”, "
+    "unlabeled data cannot help. Each boundary is a majority vote of the seeds, and is shaded "
+    "where at least a quarter of them disagree. In (b), SemiNCL's centres come from all rows, even "
+    "at 0 unlabeled points, and NCL uses α = 1e−8.",
+)
+TABLE_2 = ErrorTable(
+    name="table2",
+    title="Table II: regression",
+    problem="regression",
+    sets=tuple(REGRESSION_SETS),
+    rivals=("Manifold", "COREG", "CoRLSR", "RF", "RBF"),
+    label_rates=(0.1, 0.3, 0.5, 0.7),  # These are the table's. The text says 5%, 10% and 20%.
+    splits=lambda protocol: protocol.regression_splits,
+    slow_cells=(("delta", "Manifold"), ("adult", "COREG")),
+    published_file="table2_regression.csv",
+    claims=(claims.beats_ncl, claims.beats_rivals, claims.working_rule_is_safe),
+    caption="The error is the test MSE divided by the target's variance. For adult it is the error "
+    "rate. We could not check CoRLSR against its article.",
+)
+TABLE_4 = ErrorTable(
+    name="table4",
+    title="Table IV: classification",
+    problem="classification",
+    sets=tuple(CLASSIFICATION_SETS),
+    rivals=("AdaBoost", "Manifold", "SS-ELM", "UDEED", "SemiBoost"),
+    extra_baselines=("RF", "RBF"),
+    label_rates=(0.05, 0.1, 0.2),
+    splits=lambda protocol: protocol.classification_splits,
+    in_percent=True,
+    published_file="table4_classification.csv",
+    claims=TABLE_2.claims,
+    caption="The test error is in percent. We could not check UDEED against its article.",
+)
+FIG_4 = RankFigure(
+    name="fig4",
+    title="Fig. 4: ranks in regression",
+    table=TABLE_2,
+    ranked=(SEMINCL, "COREG", "Manifold", "CoRLSR", NCL),
+)
+FIG_5 = RankFigure(
+    name="fig5",
+    title="Fig. 5: ranks in classification",
+    table=TABLE_4,
+    ranked=(SEMINCL, "UDEED", "Manifold", "ClusterReg", NCL),
+)
+FIG_6 = GrowthFigure(
+    name="fig6",
+    title="Fig. 6: large regression sets",
+    sets=("kin40k", "sarcos"),
+    compared=(SEMINCL, DEFAULTS, NCL, "Manifold", "COREG", "CoRLSR"),
+    claims=(claims.error_falls_on_large_sets,),
+    caption="The error is the test MSE divided by the target's variance.",
+)
+FIG_7 = GrowthFigure(
+    name="fig7",
+    title="Fig. 7: large classification sets",
+    sets=("secstr", "acoustic"),
+    unjudged_sets=("acoustic",),  # We know of no copy.
+    compared=(SEMINCL, DEFAULTS, NCL, "UDEED", "SemiBoost"),
+    in_percent=True,
+    claims=FIG_6.claims,
+    caption="We show UDEED and SemiBoost in place of MCSSB, RegBoost and ClusterReg, whose "
+    "articles we do not have.",
+)
+TABLE_6 = CostTable(
+    name="table6",
+    title="Table VI: growth of cost",
+    sets=("random",),
+    compared=(CLOSED_FORM, BLOCK_DESCENT, "Manifold", "SemiBoost"),
+    published={
+        BLOCK_DESCENT: ("O(W(H+M)S + WH²)", "O(WS)"),
+        CLOSED_FORM: ("O(W²S + W³)", ""),
+        "MCSSB": ("O(TS² + TR³)", "O(S²)"),
+        "RegBoost": ("O(VS log S + TVS + TR³)", "O(S²)"),
+        "ClusterReg": ("O(VS log S + TVS)", "O(S²)"),
+    },
+    claims=(claims.cost_is_linear,),
+    caption="Each run is one fit without tuning, on random rows. S is the number of all rows.",
+)
+
+ITEMS: dict[str, Item] = {
+    item.name: item
+    for item in (FIG_2, FIG_3, TABLE_2, TABLE_4, FIG_4, FIG_5, FIG_6, FIG_7, TABLE_6)
+}
+OVERVIEW = Overview(name="claims", title="Verdicts: the paper's claims", items=(*ITEMS.values(),))
+EXHIBITED: dict[str, Item] = {OVERVIEW.name: OVERVIEW} | ITEMS

@@ -1,0 +1,37 @@
+"""The data of Figs. 2 and 3, and the grids on which their fits are recorded."""
+
+from base64 import b64decode, b64encode
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semincl_core.data import Dataset, gaussians, sinc
+
+MAX_SWEEPS = 1000
+LINE = np.linspace(*sinc.DOMAIN, 81)[:, None]
+LINE_TRUTH = sinc.sinc(LINE[:, 0])
+PLANE_AXES = np.linspace(-4.5, 4.5, 73), np.linspace(-2.5, 2.5, 41)
+PLANE = np.column_stack([axis.ravel() for axis in np.meshgrid(*PLANE_AXES)])
+
+
+def generate(name: str, seed: int) -> Dataset:
+    """Sinc, or a layout of the Gaussians, at the paper's sizes."""
+    if name == "sinc":
+        return sinc.make_sinc(400, 2000, 0.2, seed)
+    return gaussians.make_eight_gaussians(1104, 368, 0.4, seed, name)
+
+
+def unlabeled_counts(name: str) -> tuple[int, ...]:
+    if name == "sinc":
+        return (0, 50, 100, 200, 400, 800, 1200, 1600, 2000)
+    return (0, 23, 46, 92, 138, 184, 276, 368)
+
+
+def pack(is_positive: NDArray[np.bool_]) -> str:
+    """Encodes the class at each point of PLANE as short text."""
+    return b64encode(np.packbits(is_positive).tobytes()).decode()
+
+
+def unpack(text: str) -> NDArray[np.uint8]:
+    bits = np.unpackbits(np.frombuffer(b64decode(text), np.uint8), count=len(PLANE))
+    return bits.reshape(len(PLANE_AXES[1]), -1)

@@ -1,0 +1,51 @@
+"""Each column of the tables as an unfitted estimator, set up as in section IV-C."""
+
+from typing import Any
+
+from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier, RandomForestRegressor
+
+from semincl_core.estimators import comparison
+from semincl_core.estimators.auto import AutoSSLClassifier, AutoSSLRegressor
+from semincl_core.estimators.semincl import SemiNCLClassifier, SemiNCLRegressor
+from semincl_core.paper import plan
+
+SUPERVISED = (plan.NCL, plan.NCL_DEFAULTS, "RF", "RBF", "AdaBoost")
+"""These never see an unlabeled row."""
+
+TIMED_SWEEPS = 20
+_NCL_GRID = [step / 10 for step in range(11)]
+
+
+def make_method(method: str, classifies: bool) -> Any:
+    ensemble = SemiNCLClassifier if classifies else SemiNCLRegressor
+    as_printed: dict[str, Any] = {"alpha": plan.PAPER_ALPHA, "allow_saddle": True}
+    models = {
+        plan.SEMINCL: ensemble(lambda1="paper", lambda2="paper", **as_printed),
+        plan.NCL: ensemble(lambda1=_NCL_GRID, lambda2=0.0, **as_printed),
+        plan.DEFAULTS: ensemble(),
+        plan.NCL_DEFAULTS: ensemble(),
+        plan.AUTOMATIC: AutoSSLClassifier() if classifies else AutoSSLRegressor(),
+        "RBF": ensemble(1, lambda1=0.0, lambda2=0.0, n_centres=10),
+        "RF": RandomForestClassifier() if classifies else RandomForestRegressor(),
+        "AdaBoost": AdaBoostClassifier(n_estimators=25),
+        "Manifold": comparison.LapRLSClassifier() if classifies else comparison.LapRLSRegressor(),
+        "SS-ELM": comparison.SSELMClassifier(),
+        "COREG": comparison.COREGRegressor(),
+        "CoRLSR": comparison.CoRLSRRegressor(),
+        "UDEED": comparison.UDEEDClassifier(),
+        "SemiBoost": comparison.SemiBoostClassifier(),
+    }
+    return models[method]
+
+
+def make_single_fit(method: str) -> Any:
+    """For Table VI: a fit with fixed parameters, because a search would hide the growth."""
+    fixed: dict[str, Any] = {"lambda1": 0.5, "lambda2": -0.1, "alpha": plan.PAPER_ALPHA}
+    descent: dict[str, Any] = {"solver": "block_descent", "max_iter": TIMED_SWEEPS, "tol": 0.0}
+    models = {
+        plan.CLOSED_FORM: SemiNCLClassifier(**fixed),
+        plan.BLOCK_DESCENT: SemiNCLClassifier(**fixed, **descent),
+        "Manifold": comparison.LapRLSClassifier(alpha=1e-3, graph_weight=0.1, n_neighbors=5),
+        "SemiBoost": comparison.SemiBoostClassifier(base="stump", width=1.0),
+    }
+    return models[method]

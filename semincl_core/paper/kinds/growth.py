@@ -1,0 +1,158 @@
+"""How error, time and memory change with the number of unlabeled rows (Figs. 6, 7, Table VI)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from semincl_core.experiments import intervals
+from semincl_core.experiments.intervals import Estimate
+from semincl_core.figures.chart import Axis, Chart
+from semincl_core.paper import plan
+from semincl_core.paper.kinds import looks
+from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
+from semincl_core.paper.plan import Protocol
+from semincl_core.paper.report.sheet import Sheet, interval_text
+from semincl_core.paper.results import Results
+from semincl_core.paper.splits import n_training_rows
+
+N_LABELED = 100
+FITTED_SIZES = 3
+"""An exponent is fitted to this many of the largest sizes, where fixed costs matter least."""
+COST_COLUMNS = {"time": "fit_seconds", "memory": "peak_megabytes"}
+_COST_AXES = {"fit_seconds": "CPU seconds", "peak_megabytes": "peak memory (MB)"}
+_UNLABELED_COUNTS = tuple(250 * 2**doubling for doubling in range(10))
+_CURVES_NOTE = (
+    f"Each fit has {N_LABELED} labeled rows and runs on one thread. A curve ends early if its "
+    f"method refuses more rows. {looks.BANDS_NOTE}"
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GrowthFigure(Item):
+    compared: tuple[str, ...]
+    unjudged_sets: tuple[str, ...] = ()  # No verdict depends on these.
+    in_percent: bool = False
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return self.compared
+
+    def levels(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> Sequence[float]:
+        available = n_training_rows(dataset, n_rows) - N_LABELED
+        return _doublings_up_to(min(protocol.most_unlabeled, available))
+
+    def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:
+        if method in (plan.SEMINCL, plan.DEFAULTS, plan.NCL):
+            return protocol.growth_repeats
+        # The rivals are slow, but a curve needs more than one split.
+        return min(protocol.growth_repeats, 2 * protocol.slow_repeats)
+
+    def curves(self, results: Results, dataset: str, method: str, column: str) -> pd.DataFrame:
+        """A row for each seed, and a column for each number of unlabeled rows."""
+        runs = self.runs(results)
+        own = runs[(runs["dataset"] == dataset) & (runs["method"] == method)]
+        if own.empty:
+            return pd.DataFrame()
+        return own.pivot(index="seed", columns="level", values=column).dropna()
+
+    def exhibit(self, results: Results) -> Exhibit:
+        notes = ["The time includes tuning.", _CURVES_NOTE, self.seeds_note(results)]
+        panels = self._panels(results, ["error", "fit_seconds"])
+        numbers = self.runs(results).rename(columns={"level": "n_unlabeled"})
+        return Exhibit(self, [*notes, *self.data_notes(results)], panels, numbers)
+
+    def _panels(self, results: Results, columns: Sequence[str]) -> list[Chart]:
+        names = [name for name in self.sets if name in set(self.runs(results)["dataset"])]
+        return [self._panel(results, name, column) for name in names for column in columns]
+
+    def _panel(self, results: Results, dataset: str, column: str) -> Chart:
+        is_error, traces = column == "error", []
+        unit = 100 if is_error and self.in_percent else 1
+        for method in self.methods:
+            if not (curves := unit * self.curves(results, dataset, method, column)).empty:
+                band, middle = looks.banded(method, curves.columns, curves, *looks.METHODS[method])
+                # Errors lie so close together that more bands would hide each other.
+                traces += [middle] if is_error and method != plan.SEMINCL else [band, middle]
+        if is_error:
+            y = Axis("test error (%)" if self.in_percent else "test MSE")
+        else:
+            y = Axis(_COST_AXES[column], log=True, options={"dtick": 1, "exponentformat": "none"})
+        counts = {"tickvals": _UNLABELED_COUNTS[::2], "exponentformat": "none"}
+        x = Axis("unlabeled rows", log=True, options=counts)
+        return Chart(f"{y.title[0].upper()}{y.title[1:]} on the {dataset} data", x, y, traces)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CostTable(GrowthFigure):
+    published: Mapping[str, tuple[str, str]]  # the paper's orders of growth for time and memory
+
+    def levels(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> Sequence[float]:
+        # A linear method needs more rows before its fixed costs stop mattering.
+        most = protocol.most_unlabeled * (1 if method in plan.PAIRWISE else 32)
+        return _doublings_up_to(min(most, _UNLABELED_COUNTS[-1]))
+
+    def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:
+        return protocol.growth_repeats
+
+    def exhibit(self, results: Results) -> Exhibit:
+        methods = dict.fromkeys([*self.methods, *self.published])
+        costs = pd.DataFrame(self._costs(results, method) for method in methods)
+        exponents = (
+            f"An exponent is the slope of log cost against log S over the {FITTED_SIZES} largest "
+            "sizes, with its 95% interval. Fixed costs make it a little too low."
+        )
+        notes = [exponents, _CURVES_NOTE, self.seeds_note(results), PUBLISHED_ONLY_NOTE]
+        panels = self._panels(results, list(_COST_AXES))
+        return Exhibit(self, notes, panels, costs, [self._sheet(costs)])
+
+    def _costs(self, results: Results, method: str) -> dict[str, object]:
+        row: dict[str, object] = {"method": method}
+        row["published_time"], row["published_memory"] = self.published.get(method, ("", ""))
+        for name, column in COST_COLUMNS.items():
+            curves = self.curves(results, self.sets[0], method, column)
+            value, low, high, row["runs"] = exponent(curves)
+            row |= {f"{name}_exponent": value, f"{name}_low": low, f"{name}_high": high}
+            if not curves.empty:
+                row["most_unlabeled_rows"] = curves.columns[-1]
+                row[column] = curves.iloc[:, -1].median()
+        return row
+
+    def _sheet(self, costs: pd.DataFrame) -> Sheet:
+        rows = [
+            [
+                marked(row.method),
+                row.published_time,
+                interval_text(row.time_exponent, row.time_low, row.time_high),
+                row.published_memory,
+                interval_text(row.memory_exponent, row.memory_low, row.memory_high),
+                f"{row.runs} runs, up to {row.most_unlabeled_rows:,.0f} rows" if row.runs else "",
+            ]
+            for row in costs.itertuples()
+        ]
+        header = ["Published time", "Time exponent", "Published memory", "Memory exponent"]
+        return Sheet(self.title, ["Method", *header, "Measured on"], rows)
+
+
+def exponent(curves: pd.DataFrame) -> Estimate:
+    """The median slope of log cost against the log of the number of all rows."""
+    if curves.shape[1] < FITTED_SIZES:
+        return Estimate()
+    largest = curves.iloc[:, -FITTED_SIZES:]
+    sizes = largest.columns.to_numpy(dtype=float) + N_LABELED
+    costs = np.maximum(largest.to_numpy().T, 1e-6)  # A coarse clock can read zero.
+    return intervals.median(np.polyfit(np.log(sizes), np.log(costs), 1)[0])
+
+
+def trend(curves: pd.DataFrame) -> Estimate:
+    """The median Spearman correlation of error with the number of unlabeled rows."""
+    if curves.shape[1] < 2:
+        return Estimate()
+    correlations = curves.T.reset_index().corr("spearman").iloc[0, 1:]
+    return intervals.median(correlations.fillna(0))  # A flat curve has no trend.
+
+
+def _doublings_up_to(most: int) -> Sequence[int]:
+    counts = [count for count in _UNLABELED_COUNTS if 1.2 * count < most]
+    return [*counts, most] if most > 0 else []

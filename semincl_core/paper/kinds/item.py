@@ -1,0 +1,98 @@
+"""What all figures and tables of the paper have in common."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import pandas as pd
+
+from semincl_core.figures.chart import Chart
+from semincl_core.paper.plan import PUBLISHED_ONLY, Protocol, Task
+from semincl_core.paper.report.sheet import Sheet
+from semincl_core.paper.results import Results
+from semincl_core.paper.sets import CATALOGUE
+from semincl_core.paper.verdicts import Claim
+
+PUBLISHED_ONLY_NOTE = "† We show only the published numbers, because we do not have the article."
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """An item drawn from results: charts, tables for reading, and the numbers behind them."""
+
+    item: "Item"
+    notes: Sequence[str]  # These follow the item's own caption.
+    panels: Sequence[Chart]
+    numbers: pd.DataFrame
+    sheets: Sequence[Sheet] = ()
+    most_panel_rows: int = 2
+
+    @property
+    def caption(self) -> str:
+        return " ".join(filter(None, [self.item.caption, *self.notes]))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Item:
+    """A figure or table of the paper."""
+
+    name: str  # in commands, links and file names
+    title: str
+    caption: str = ""
+    sets: tuple[str, ...] = ()
+    claims: tuple[Claim, ...] = ()  # the claims that are judged on this item's runs
+
+    needs_runs = True  # If false, published numbers alone are enough to show the item.
+
+    @property
+    def source(self) -> "Item":
+        """The item whose runs this item shows."""
+        return self
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def real_sets(self) -> list[str]:
+        return [name for name in self.source.sets if name in CATALOGUE]
+
+    def levels(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> Sequence[float]:
+        """The label rates, or the numbers of unlabeled rows, at which a method runs."""
+        return (0,)
+
+    def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:
+        raise NotImplementedError
+
+    def exhibit(self, results: Results) -> Exhibit:
+        raise NotImplementedError
+
+    def tasks(self, protocol: Protocol, seed: int, n_rows: Mapping[str, int]) -> Iterator[Task]:
+        """The runs to make. `n_rows` has the size of each real set that is available."""
+        names = [name for name in self.sets if name in n_rows or name not in CATALOGUE]
+        for name, method in product(names, self.methods):
+            cell = name, method, protocol, n_rows.get(name, 0)
+            for level, repeat in product(self.levels(*cell), range(self.repeats(*cell))):
+                yield Task(self.name, name, method, level, 1000 * seed + repeat)
+
+    def runs(self, results: Results) -> pd.DataFrame:
+        return results.of(self.source.name)
+
+    def seeds_note(self, results: Results) -> str:
+        counts = self.runs(results).groupby("method", sort=False)["seed"].nunique()
+        fewer = ", ".join(f"{n} for {method}" for method, n in counts.items() if n < counts.max())
+        return f"Number of seeds: {counts.max()}" + (f" ({fewer})." if fewer else ".")
+
+    def data_notes(self, results: Results) -> Iterator[str]:
+        """Says which sets are missing, and which are smaller than the paper's."""
+        for name in self.real_sets:
+            printed, used = CATALOGUE[name].n_rows, results.settings.get("data", {}).get(name)
+            if name in results.settings.get("missing", {}):
+                yield f"The set {name} is not available."
+            elif used and used["rows"] < printed:
+                yield f"Our copy of {name} has {used['rows']:,} of the paper's {printed:,} rows."
+
+
+def marked(method: str) -> str:
+    """The method's name, with a dagger if we have only its published numbers."""
+    return f"{method}\u00a0†" if method in PUBLISHED_ONLY else method

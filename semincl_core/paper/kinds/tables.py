@@ -1,0 +1,186 @@
+"""Tables of test errors on the real sets (Tables II and IV)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from semincl_core.figures import style
+from semincl_core.figures.chart import Axis, Chart, dots, line
+from semincl_core.paper import plan
+from semincl_core.paper.kinds import looks
+from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
+from semincl_core.paper.plan import NCL, SEMINCL, Protocol
+from semincl_core.paper.report.sheet import Cell, Sheet
+from semincl_core.paper.results import Results
+from semincl_core.paper.sets import CATALOGUE, LAST_COLUMN
+
+# The sources of errors.
+PUBLISHED, OURS, OURS_LAST_COLUMN = "published", "ours", "ours, last columns as targets"
+_CELL = ["dataset", "label_rate", "method"]
+_MEDIUM_ROWS, _LARGE_ROWS = 2000, 20_000
+_HOW_TO_READ = (
+    "Each cell shows our mean ± standard deviation, with the published value below it. Bold marks "
+    "the best of the paper's methods in our runs. SemiNCL and NCL search the paper's grids with "
+    f"α = {plan.PAPER_ALPHA}, and may choose a saddle point."
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ErrorTable(Item):
+    problem: str
+    rivals: tuple[str, ...]  # the paper's other methods that we can run
+    label_rates: tuple[float, ...]
+    splits: Callable[[Protocol], tuple[int, int, int]]
+    published_file: str
+    extra_baselines: tuple[str, ...] = ()
+    slow_cells: tuple[tuple[str, str], ...] = ()  # pairs of a set and a method
+    in_percent: bool = False
+
+    needs_runs = False
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        ours = plan.DEFAULTS, plan.NCL_DEFAULTS, plan.AUTOMATIC
+        return (SEMINCL, NCL, *self.rivals, *ours, *self.extra_baselines)
+
+    @property
+    def sets_with_two_targets(self) -> list[str]:
+        return [name for name in self.sets if name + LAST_COLUMN in self.sets]
+
+    @property
+    def targets_note(self) -> str:
+        return (
+            f"The paper does not name its targets. For {' and '.join(self.sets_with_two_targets)} "
+            "we infer that it used the last column, so we show both targets."
+        )
+
+    @cached_property
+    def published(self) -> pd.DataFrame:
+        """A row for each printed cell, with a note where our copy of the paper is garbled."""
+        path = Path(__file__).parents[1] / "published" / self.published_file
+        printed = pd.read_csv(path).reindex(columns=[*_CELL, "mean", "std", "note"])
+        twice = printed[printed["dataset"].isin(self.sets_with_two_targets)]
+        return pd.concat([printed, twice.assign(dataset=twice["dataset"] + LAST_COLUMN)])
+
+    def levels(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> Sequence[float]:
+        # The paper also leaves these cells empty.
+        is_too_large = method in plan.PAIRWISE and CATALOGUE[dataset].n_rows > _LARGE_ROWS
+        return () if is_too_large else self.label_rates
+
+    def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:
+        usual = self.splits(protocol)[(n_rows > _MEDIUM_ROWS) + (n_rows > _LARGE_ROWS)]
+        return min(usual, protocol.slow_repeats) if (dataset, method) in self.slow_cells else usual
+
+    def runs(self, results: Results) -> pd.DataFrame:
+        runs = super().runs(results).rename(columns={"level": "label_rate"})
+        runs = runs.astype({"label_rate": float, "error": float})
+        return runs.assign(error=runs["error"] * (100 if self.in_percent else 1))
+
+    def errors(self, results: Results, methods: Sequence[str], source: str) -> pd.DataFrame:
+        """Mean errors by set and label rate, on the splits that all these methods share.
+
+        A set with two targets counts once. A set is left out if one of the methods lacks it.
+        """
+        means = printed = self.published.pivot(index=_CELL[:2], columns="method", values="mean")
+        if source != PUBLISHED:
+            splits = [*_CELL[:2], "seed"]
+            runs = self.runs(results).pivot(index=splits, columns="method", values="error")
+            borrowed = [method for method in methods if method in plan.PUBLISHED_ONLY]
+            shared = runs.reindex(columns=[m for m in methods if m not in borrowed]).dropna()
+            means = shared.groupby(level=_CELL[:2]).mean().join(printed[borrowed])
+        ending = "" if source == OURS_LAST_COLUMN else LAST_COLUMN
+        skipped = [name + ending for name in self.sets_with_two_targets]
+        means = means.drop(skipped, level="dataset", errors="ignore")
+        return means.reindex(columns=methods).dropna()
+
+    def error_ratios(self, results: Results, method: str, baseline: str, source: str) -> pd.Series:
+        """For each set, the method's mean error divided by the baseline's."""
+        means = self.errors(results, (method, baseline), source).groupby(level="dataset").mean()
+        return means[method] / means[baseline]
+
+    def ranks(self, results: Results, methods: Sequence[str], source: str) -> pd.DataFrame:
+        # Rounding lets errors tie when they differ only by floating-point noise.
+        return self.errors(results, methods, source).round(10).rank(axis=1)
+
+    def exhibit(self, results: Results) -> Exhibit:
+        unrun = [name for name in plan.PUBLISHED_ONLY if name in set(self.published["method"])]
+        columns = [*self.methods, *unrun]
+        notes = [_HOW_TO_READ, self.targets_note, "* We added this column."]
+        notes += [PUBLISHED_ONLY_NOTE if unrun else "", *self.data_notes(results)]
+        if most_rows := results.settings.get("protocol", {}).get("most_rows"):
+            notes.append(f"This quick run uses at most {most_rows:,} rows of each set.")
+        cells = self._cells(results, columns)
+        sheets = [self._sheet(rate, own, columns) for rate, own in cells.groupby("label_rate")]
+        return Exhibit(self, notes, [against_ncl(results, [self])], cells, sheets)
+
+    def _cells(self, results: Results, methods: list[str]) -> pd.DataFrame:
+        """A row for each cell, with our numbers beside the published ones."""
+        runs = self.runs(results).reindex(columns=[*_CELL, "error", "is_saddle", "fit_seconds"])
+        groups = runs.astype({"is_saddle": float}).groupby(_CELL)
+        ours = groups.agg(
+            mean=("error", "mean"),
+            std=("error", "std"),
+            runs=("error", "size"),
+            saddle_share=("is_saddle", "mean"),
+            fit_seconds=("fit_seconds", "mean"),
+        )
+        cells = ours.join(self.published.set_index(_CELL).add_prefix("published_"), how="outer")
+        cells = cells.fillna({"runs": 0}).astype({"runs": int}).reset_index()
+        order = {name: at for at, name in enumerate([*self.sets, *methods])}
+        return cells.sort_values(
+            ["label_rate", "dataset", "method"],
+            key=lambda column: column if column.name == "label_rate" else column.map(order),
+            ignore_index=True,
+        )
+
+    def _sheet(self, label_rate: float, cells: pd.DataFrame, methods: list[str]) -> Sheet:
+        in_paper = [SEMINCL, NCL, *self.rivals]
+        added = set(self.methods) - set(in_paper)
+        first, *others = (f"{name}\u00a0*" if name in added else marked(name) for name in methods)
+        rows: list[list[Cell | str]] = []
+        for name, own in cells.groupby("dataset", sort=False):
+            own = own.set_index("method").reindex(methods).fillna({"runs": 0})
+            own["is_best"] = own.index.isin(in_paper) & own["mean"].eq(own["mean"][in_paper].min())
+            n_splits, saddles = own["runs"].max(), own.loc[SEMINCL, "saddle_share"]
+            title = Cell(name.replace(LAST_COLUMN, ", last column"), _splits(n_splits))
+            semincl, *rest = (self._cell(cell, n_splits) for cell in own.itertuples())
+            rows.append([title, semincl, "" if pd.isna(saddles) else f"{saddles:.0%}", *rest])
+        header = ["Data set", first, "SemiNCL's saddle points", *others]
+        return Sheet(f"{self.title}, {label_rate:.0%} labeled", header, rows)
+
+    def _cell(self, cell: Any, usual_splits: float) -> Cell:
+        ours = self._mean_and_deviation(cell.mean, cell.std) or "–"
+        if 0 < cell.runs < usual_splits:
+            ours += f" ({_splits(cell.runs)})"
+        published = self._mean_and_deviation(cell.published_mean, cell.published_std)
+        return Cell(ours, published, cell.is_best)
+
+    def _mean_and_deviation(self, mean: float, deviation: float) -> str:
+        digits = ".3g" if mean >= 100 else ".1f" if self.in_percent else ".3f"
+        return "±".join(f"{value:{digits}}" for value in (mean, deviation) if pd.notna(value))
+
+
+def against_ncl(results: Results, tables: Sequence[ErrorTable]) -> Chart:
+    """The paper's main result, with one point for each set."""
+    traces = []
+    for source, marker in {PUBLISHED: looks.PUBLISHED, OURS: looks.OURS}.items():
+        ratios = pd.concat([table.error_ratios(results, SEMINCL, NCL, source) for table in tables])
+        traces.append(dots(source, ratios.index.tolist(), ratios, marker))
+    order = [name for table in tables for name in table.sets if name in traces[0]["x"]]
+    sets = {"type": "category", "categoryarray": order, "tickangle": -45}
+    doublings = {"tickvals": [2.0**power for power in range(-3, 7)], "tickformat": "~g"}
+    return Chart(
+        "SemiNCL's error divided by NCL's. Below 1, SemiNCL is better",
+        Axis("data set", options=sets | {"title": {"text": ""}, "automargin": True}),
+        Axis("ratio of mean errors", log=True, options=doublings),
+        [line("NCL", order, np.ones(len(order)), style.NCL), *traces],
+    )
+
+
+def _splits(count: float) -> str:
+    return f"{count:.0f} split{'s' * (int(count) != 1)}" if count else "not run"

@@ -1,0 +1,1 @@
+"""Results as HTML, LaTeX and CSV. The command and the page share this code."""

@@ -1,0 +1,109 @@
+"""Exhibits as files (a figure, CSV and LaTeX), and the report that holds all exhibits."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from html import escape
+from math import ceil
+
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+from plotly.subplots import make_subplots
+
+from semincl_core.figures import style
+from semincl_core.figures.chart import NO_SHARE_BUTTON
+from semincl_core.paper.contents import OVERVIEW
+from semincl_core.paper.kinds.item import Exhibit
+from semincl_core.paper.report.findings import findings_html
+from semincl_core.paper.report.sheet import STYLE, Sheet
+from semincl_core.paper.results import Results
+
+_PAGE_STYLE = f"""
+body {{ max-width: 1240px; margin: 1.5rem auto; padding: 0 1rem; color: {style.INK};
+  font: 15px/1.45 Arial, Helvetica, sans-serif; }}
+.figure {{ overflow-x: auto; }} pre {{ white-space: pre-wrap; }}
+"""
+
+
+def texts(exhibit: Exhibit) -> dict[str, Callable[[], str]]:
+    """For each file name, a function that makes the file's text."""
+    name, title = exhibit.item.name, exhibit.item.title
+    files = {
+        f"{name}.html": lambda: _page(title, _body(exhibit, exhibit.sheets)),
+        f"{name}.csv": lambda: exhibit.numbers.to_csv(
+            index=False, float_format="%.6g", lineterminator="\n"
+        ),
+    }
+    if exhibit.sheets:
+        head = f"% Needs the packages booktabs and graphicx.\n% {exhibit.caption}\n"
+        tables = (sheet.latex() for sheet in exhibit.sheets)
+        files[f"{name}.tex"] = partial("\n".join, [head, *tables])
+    return files
+
+
+def figure(exhibit: Exhibit) -> go.Figure:
+    """The panels side by side as in the paper. In two rows, each pair of panels is a column."""
+    panels = exhibit.panels
+    n_rows = exhibit.most_panel_rows if len(panels) > 2 else 1
+    n_columns = max(ceil(len(panels) / n_rows), 1)
+    titles = [panel.title for row in range(n_rows) for panel in panels[row::n_rows]]
+    spacing = {"horizontal_spacing": 0.075, "vertical_spacing": 0.17}
+    whole = make_subplots(n_rows, n_columns, subplot_titles=titles, **spacing)
+    in_legend = {""}
+    for at, panel in enumerate(panels):
+        spec, place = panel.spec(), {"row": at % n_rows + 1, "col": at // n_rows + 1}
+        for trace in spec["data"]:
+            shown = trace["showlegend"] and trace["name"] not in in_legend
+            in_legend.add(trace["name"])
+            group = trace.get("legendgroup", trace["name"])
+            whole.add_trace(trace | {"showlegend": shown, "legendgroup": group}, **place)
+        whole.update_xaxes(spec["layout"]["xaxis"], **place)
+        whole.update_yaxes(spec["layout"]["yaxis"], **place)
+    return whole.update_annotations(font_size=14).update_layout(
+        NO_SHARE_BUTTON,
+        template="none",
+        width=1200,
+        height=160 + 330 * n_rows,
+        font={"color": style.INK, "size": 13, "family": "Arial, Helvetica, sans-serif"},
+        legend={"orientation": "h", "x": 0, "y": 1 + 0.11 / n_rows, "yanchor": "bottom"},
+        showlegend=True,
+        margin={"l": 80, "r": 20, "t": 90, "b": 55},
+    )
+
+
+def report(results: Results, exhibits: Sequence[Exhibit], left_out: Mapping[str, str]) -> str:
+    """One self-contained page. `left_out` gives the reason for each item or set that is absent."""
+    settings = results.settings
+    parts = [
+        "<p>Chen, Jiang and Yao, “Semisupervised Negative Correlation Learning”, IEEE TNNLS, 2018. "
+        "The paper leaves some settings open, so a claim that is not reproduced here may hold with "
+        f"settings that we did not try. This report has {len(results.runs):,} runs of the "
+        f"{escape(settings['protocol']['name'])} protocol, with seed {settings['seed']}.</p>"
+    ]
+    for exhibit in exhibits:
+        parts.append(f"<h2>{escape(exhibit.item.title)}</h2>")
+        if exhibit.item is OVERVIEW:
+            parts += [_body(exhibit, []), findings_html(OVERVIEW.findings(results))]
+        else:
+            parts.append(_body(exhibit, exhibit.sheets))
+    if left_out:
+        parts.append(Sheet("Left out", ["What", "Why"], list(left_out.items()), wraps=True).html())
+    text = escape(results.settings_text())
+    parts.append(
+        f"<details><summary>Settings, seeds and versions</summary><pre>{text}</pre></details>"
+    )
+    return _page("Reproducing the SemiNCL paper", "\n".join(parts))
+
+
+def _body(exhibit: Exhibit, sheets: Sequence[Sheet]) -> str:
+    options = {"div_id": exhibit.item.name, "config": {"displaylogo": False}}
+    chart = figure(exhibit).to_html(include_plotlyjs=False, full_html=False, **options)
+    tables = "".join(sheet.html() for sheet in sheets)
+    return f'<div class="figure">{chart}</div><p>{escape(exhibit.caption)}</p>{tables}'
+
+
+def _page(title: str, body: str) -> str:
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
+        f"<style>{_PAGE_STYLE}{STYLE}</style><script>{get_plotlyjs()}</script>"
+        f"<h1>{escape(title)}</h1>{body}</html>"
+    )

@@ -1,0 +1,118 @@
+"""Computing the planned runs with joblib, and keeping each finished run on disk."""
+
+import json
+import platform
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import asdict, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from semincl_core.experiments.store import RunStore, run_key, versions
+from semincl_core.paper.contents import ITEMS
+from semincl_core.paper.fitting.runs import Run, parameters, run_task
+from semincl_core.paper.kinds.item import Item
+from semincl_core.paper.kinds.tables import ErrorTable
+from semincl_core.paper.plan import Protocol, Task
+from semincl_core.paper.results import Results
+from semincl_core.paper.sets import DataUnavailableError, PaperSet, load_set
+
+
+class _Job(NamedTuple):
+    key: str
+    task: Task
+    parameters: dict[str, Any]
+    arrays: tuple[np.ndarray, ...]  # X and y, if the task uses a real set
+
+
+def load_sets(
+    items: Iterable[Item], data_dir: Path | None
+) -> tuple[dict[str, PaperSet], dict[str, str]]:
+    """The real sets that these items use, and the reason for each set that cannot be loaded."""
+    found, missing = {}, {}
+    for name in dict.fromkeys(name for item in items for name in item.real_sets):
+        try:
+            found[name] = load_set(name, data_dir)
+        except DataUnavailableError as error:
+            missing[name] = str(error)
+    return found, missing
+
+
+def reproduce(
+    items: Collection[Item],
+    protocol: Protocol,
+    seed: int,
+    sets: Mapping[str, PaperSet],
+    store: RunStore,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    earlier: Collection[Item] = (),
+) -> Results:
+    """Compute the runs that the store lacks, on the workers set with joblib's `parallel_config`.
+
+    For the `earlier` items, stored runs join the results but no new runs are made.
+    """
+    wanted = {item.source.name for item in items}
+    shown = [item for item in ITEMS.values() if item in items or item in earlier]
+    sources = dict.fromkeys(item.source for item in shown)
+    jobs = [job for item in sources for job in _jobs(item, protocol, seed, sets)]
+    done = {job.key: json.loads(run) for job in jobs if (run := store.load(job.key))}
+    jobs = [job for job in jobs if job.key in done or job.task.item in wanted]
+
+    progress(len(done), len(jobs))
+    calls = [delayed(_run)(job.key, job.task, *job.arrays) for job in jobs if job.key not in done]
+    # A larger batch would hold finished runs back, and an interruption would lose them.
+    for key, run in Parallel(return_as="generator_unordered", batch_size=1)(calls):
+        store.save(key, json.dumps(run))
+        done[key] = run
+        progress(len(done), len(jobs))
+
+    with_runs = {job.task.item for job in jobs}
+    settings = {
+        "items": [item.name for item in shown if item in items or item.source.name in with_runs],
+        "protocol": asdict(protocol),
+        "seed": seed,
+        "run_seeds": sorted({job.task.seed for job in jobs}),
+        "methods": {f"{job.task.item}: {job.task.method}": job.parameters for job in jobs},
+        "data": {name: _describe(data) for name, data in sets.items()},
+        "versions": versions() | {"python": platform.python_version()},
+    }
+    return Results(settings, [done[job.key] for job in jobs], done.keys())
+
+
+def _jobs(
+    item: Item, protocol: Protocol, seed: int, sets: Mapping[str, PaperSet]
+) -> Iterator[_Job]:
+    own = {name: sets[name] for name in item.real_sets if name in sets}
+    if isinstance(item, ErrorTable):
+        own = {name: _sampled(data, protocol.most_rows) for name, data in own.items()}
+    digests = {name: _digest(data) for name, data in own.items()}
+    arrays = {name: (data.X, data.y) for name, data in own.items()}
+    tasks = list(item.tasks(protocol, seed, {name: len(data.y) for name, data in own.items()}))
+    one_per_method = {task.method: task for task in tasks}
+    by_method = {method: parameters(task) for method, task in one_per_method.items()}
+    for task in tasks:
+        key = run_key(task, by_method[task.method], digests.get(task.dataset))
+        yield _Job(key, task, by_method[task.method], arrays.get(task.dataset, ()))
+
+
+def _run(key: str, task: Task, *arrays: np.ndarray) -> tuple[str, Run]:
+    return key, run_task(task, *arrays)
+
+
+def _sampled(data: PaperSet, most_rows: int | None) -> PaperSet:
+    if most_rows is None or len(data.y) <= most_rows:
+        return data
+    rows = np.random.default_rng(0).choice(len(data.y), most_rows, replace=False)
+    return replace(data, X=data.X[rows], y=data.y[rows])
+
+
+def _digest(data: PaperSet) -> str:
+    return sha256(data.X.tobytes() + data.y.tobytes()).hexdigest()[:16]
+
+
+def _describe(data: PaperSet) -> dict[str, Any]:
+    rows, inputs = data.X.shape
+    return {"source": data.source, "rows": rows, "inputs": inputs, "digest": _digest(data)}
