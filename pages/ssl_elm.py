@@ -16,7 +16,7 @@ controls, results = page.columns(
 with controls:
     sliders(page, "graph_weight", "n_unlabeled", "must_link_weight", "cannot_link_share")
     presets(page, PRESETS, RESET)
-    page.controls("shape", resets=("marks", "noise", "n_labeled"))
+    page.controls("shape")
     page.controls("n_links", "show_graph", "show_kernel")
     layer = ("features", "n_hidden", "width", "alpha")
     folded(page, "n_labeled", "n_neighbors", *layer, "noise", "data_seed", "network_seed")

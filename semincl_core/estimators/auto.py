@@ -1,6 +1,7 @@
 """The automatic learner: SemiNCL and SSL-ELM candidates, weighted by validation."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -66,40 +67,21 @@ class _AutoSSL(SemiSupervised):
         seed = draw_seed(self.random_state)
         rng = np.random.default_rng([seed, 6])
 
-        # All copies of a row become one row, so none of them can vouch for another.
+        # All copies of a row become one row, so they are held out together.
         labeled = self.encoder_.transform(table.iloc[np.flatnonzero(has_label)])
         groups = group_copies(labeled, labels)
         targets, strata = self._learn_targets(labels)
         distinct = rng.permutation(first_rows(groups))
         targets = group_means(targets, groups)[distinct]
-        labeled, strata = labeled[distinct], strata[distinct]
+        rows, strata = labeled[distinct], strata[distinct]
 
-        n_sampled = _SAMPLED_LABELS if len(labeled) > _MAX_LABELS else len(labeled)
+        # Only a sample of the unlabeled rows is used, so only that sample is encoded.
         unlabeled = np.delete(np.arange(len(table)), np.flatnonzero(has_label))
-        n_unlabeled = min(len(unlabeled), MAX_GRAPH_ROWS - n_sampled)
-        unlabeled = rng.choice(unlabeled, n_unlabeled, replace=False)
-        rows = labeled
-        if len(unlabeled):
-            rows = np.vstack([labeled, self.encoder_.transform(table.iloc[unlabeled])])
+        if n_used := min(len(unlabeled), MAX_GRAPH_ROWS - _n_competing(len(rows))):
+            sample = table.iloc[rng.choice(unlabeled, n_used, replace=False)]
+            rows = np.vstack([rows, self.encoder_.transform(sample)])
         self._input_scaling = Scaling.plain(rows)
-        labeled, sample = np.split(self._input_scaling.apply(rows), [len(labeled)])
-        # Labeled rows that do not compete still show the shape of the inputs.
-        sample = np.vstack([labeled[:n_sampled], sample, labeled[n_sampled:]])[:MAX_GRAPH_ROWS]
-
-        def fit_stack(y: Floats) -> Stack:
-            X_first, y_first, classes = labeled[:n_sampled], y[:n_sampled], strata[:n_sampled]
-            candidates = list_candidates(
-                sample, y_first, classes if is_classifier(self) else None, seed
-            )
-            if can_validate(strata):
-                folds = deal_folds(classes, np.arange(n_sampled), N_FOLDS, seed)
-                stack = stacking.validated_stack(candidates, X_first, y_first, folds)
-            else:
-                stack = stacking.unvalidated_stack(candidates, X_first, y_first)
-            if n_sampled == len(y):
-                return stack
-            return stacking.refitted_stack(stack, labeled, y, n_sampled)
-
+        fit_stack = partial(self._fit_stack, self._input_scaling.apply(rows), strata, seed)
         stack = self._fit_targets(fit_stack, targets, strata)
         self._report(stack)
         self.terms_ = stack.terms()
@@ -131,6 +113,20 @@ class _AutoSSL(SemiSupervised):
 
     def _read_rows(self, X: ArrayLike, reset: bool = False) -> pd.DataFrame:
         return read_table(self, X, reset)
+
+    def _fit_stack(self, rows: Floats, strata: Ints, seed: int, y: Floats) -> Stack:
+        """Fit and weigh the candidates. The first `len(y)` rows have the standardized targets y."""
+        n, (labeled, unlabeled) = _n_competing(len(y)), np.split(rows, [len(y)])
+        # Labeled rows beyond the first n still show the shape of the inputs.
+        sample = np.vstack([labeled[:n], unlabeled, labeled[n:]])[:MAX_GRAPH_ROWS]
+        classes = strata[:n] if is_classifier(self) else None
+        candidates = list_candidates(sample, y[:n], classes, seed)
+        if can_validate(strata):
+            folds = deal_folds(strata[:n], np.arange(n), N_FOLDS, seed)
+            stack = stacking.validated_stack(candidates, labeled[:n], y[:n], folds)
+        else:
+            stack = stacking.unvalidated_stack(candidates, labeled[:n], y[:n])
+        return stack if n == len(y) else stacking.refitted_stack(stack, labeled, y, n)
 
     def _fit_targets(
         self, fit_stack: Callable[[Floats], Stack], targets: Floats, strata: Ints
@@ -165,6 +161,11 @@ class _AutoSSL(SemiSupervised):
             },
             index=[candidate.name for candidate in stack.candidates],
         ).sort_values("weight", ascending=False, kind="stable")
+
+
+def _n_competing(n_labels: int) -> int:
+    """How many labels the candidates first compete on."""
+    return _SAMPLED_LABELS if n_labels > _MAX_LABELS else n_labels
 
 
 _REFERENCE = """
@@ -244,7 +245,7 @@ class AutoSSLClassifier(_AutoSSL, SemiSupervisedClassifier):
         + _REFERENCE
     )
 
-    # A mean of shrunken fits leans toward the commonest class, so it is stretched back a little.
+    # Ridge fits lean toward the commonest class, so their mean is stretched back a little.
     _stretch = 1.1
 
     def __init__(

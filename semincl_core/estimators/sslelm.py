@@ -153,7 +153,7 @@ _REFERENCE = """
         "kernel" is the exact Gaussian kernel form that the other two approximate. It refuses more
         than 2,000 rows.
     width : float, list of float or "auto"
-        The width of the hidden units, in units of the mean distance to the nearest of 50 random rows.
+        The hidden units' width, in units of the mean distance to the nearest of 50 random rows.
     alpha, graph_weight, must_link_weight, cannot_link_weight : float, list of float or "auto"
         α, γ, μm and μc. Anything but a number is searched by leave-one-out error; with too few
         labels for that, the first value is taken. `graph_weight=0` without links is plain ELM.

@@ -31,7 +31,8 @@ _SHAPES = {
 
 @dataclass(frozen=True)
 class ElmSettings(Declared):
-    PRESET_BY = ("shape",)
+    DATA_SETTING = "shape"
+    KEPT_PER_DATA = ("marks", "noise", "n_labeled")
 
     shape: str = setting(
         "moons", Choice("Data", "Each data set has two classes in the plane.", _SHAPES)

@@ -58,7 +58,8 @@ def _upper_fence(ordered: Floats) -> float:
     median = ordered[len(ordered) // 2]
     # Most of a sparse column is one value, which says nothing about the spread of the others.
     others = ordered[ordered != median]
-    n, n_tail = len(others), int(MAX_WILD_SHARE * len(others))
+    n = len(others)
+    n_tail = min(int(MAX_WILD_SHARE * len(ordered)), n // 3)
     # Each value of the upper tail is tried as the last ordinary one, from the inside outward.
     lasts = np.maximum(others[n - n_tail - 1 :], median)
     quartile_range = max(others[3 * n // 4], median) - min(others[n // 4], median)

@@ -34,6 +34,11 @@ def test_wild_values_are_found_and_change_no_other_row(rng, values):
     assert_allclose(Scaling.of(X).apply(X), expected, atol=1e-12)
 
 
+def test_a_code_is_found_among_the_values_of_a_flag():
+    flag = np.repeat([0.0, 1, -999], [186, 10, 4])
+    assert_array_equal(wild_values(flag), flag < 0)
+
+
 def test_columns_with_nothing_to_compare_have_no_wild_value():
     for column in ([], [np.nan], [3, 3, 3], [1, 1e9], [0] * 99 + [1]):
         assert not wild_values(np.array(column, dtype=float)).any()
