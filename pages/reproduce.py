@@ -4,7 +4,7 @@ from semincl_core.ui.page import Page
 page = Page("reproduce", reproduce.Shown(), store="reproduce")
 controls, results = page.columns(
     "Reproducing the paper",
-    "Our runs beside the results of Chen, Jiang and Yao (2018), with a verdict on each claim.",
+    "We repeat the experiments of Chen, Jiang and Yao (2018), and give a verdict on each claim.",
 )
 
 with controls:

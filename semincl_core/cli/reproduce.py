@@ -111,14 +111,16 @@ def _compute(items: list[Item], options: argparse.Namespace, folder: OutputFolde
         print(f"Leaving out {name}: {reason}", file=sys.stderr)
     if options.record and (lost := missing.keys() & _recorded_sets()):
         sys.exit(f"Recording now would lose the results on {', '.join(sorted(lost))}.")
-    dask, jobs = options.dask, options.jobs
+    dask, jobs, counts = options.dask, options.jobs, []
     with dask_workers(dask, jobs) if dask else process_workers(jobs), progress_bar() as show:
 
         def progress(done: int, total: int) -> None:
+            counts.append(done)
             show(f"{done:,} of {total:,} runs", done / max(total, 1))
 
         protocol, seed = PROTOCOLS[options.protocol], options.seed
         found = runner.reproduce(items, protocol, seed, sets, folder.store, progress, earlier)
+    print(f"Computed {counts[-1] - counts[0]:,} runs and reused {counts[0]:,}.", file=sys.stderr)
     found.settings["missing"] = missing
     return found
 

@@ -21,8 +21,8 @@ from semincl_core.paper.verdicts import EVERY_FIT, Check, Role, below, claim
 
 _DESCENT_TOLERANCE = 0.01
 _SAME_NETWORKS = "compared with λ2 = 0 on the same networks"
-_BOTH_EXAMPLES = "sinc and the Gaussians, α = 1e−8"
-_TREND = "Rank correlation of the test error with the number of unlabeled rows"
+_BOTH_EXAMPLES = "the paper's examples with α = 1e−8"
+_TREND = "the rank correlation between the test error and the number of unlabeled rows"
 
 
 @claim(
@@ -63,7 +63,7 @@ def boundary_improves(results: Results, figures: Sequence[GaussiansFigure]) -> I
     (figure,) = figures
     for (reading, role, words), layout in product(_readings(), figure.sets):
         runs = figure.runs_with(results, layout, reading)
-        subject, ratio = f"layout “{layout}”, {words}", _ratio_to_ncl(runs)
+        subject, ratio = f"layout “{layout}” with {words}", _ratio_to_ncl(runs)
         if layout in figure.controls:
             yield Check("context", subject, ratio)
             continue
@@ -77,7 +77,7 @@ def boundary_improves(results: Results, figures: Sequence[GaussiansFigure]) -> I
 @claim(
     title="Beyond the bound the Hessian is not positive definite",
     statement="There is no minimum once λ1 + λ2 ≥ (M / (M − 1))² (section III-D).",
-    measure="Share of fits that have no minimum at any of 10 settings on or beyond the bound",
+    measure="the share of fits that have no minimum at any of 10 settings on or beyond the bound",
     rule=EVERY_FIT,
 )
 def no_minimum_past_bound(results: Results, figures: Sequence[ExampleFigure]) -> Iterator[Check]:
@@ -88,7 +88,7 @@ def no_minimum_past_bound(results: Results, figures: Sequence[ExampleFigure]) ->
 @claim(
     title="λ1 + λ2 < 1 avoids instability",
     statement="Keeping λ1 + λ2 below 1 avoids the unstable situation (section IV-A).",
-    measure="Share of fits that have a minimum at all 35 such settings in the paper's grid",
+    measure="the share of fits that have a minimum at all 35 such settings of the paper's grid",
     rule=EVERY_FIT,
 )
 def working_rule_is_safe(results: Results, items: Sequence[Item]) -> Iterator[Check]:
@@ -106,7 +106,7 @@ def working_rule_is_safe(results: Results, items: Sequence[Item]) -> Iterator[Ch
 @claim(
     title="Descent reaches the closed form",
     statement="Block coordinate descent reaches the global minimum (section III-C).",
-    measure=f"Share of sinc fits whose predictions come within {_DESCENT_TOLERANCE:.0%} of the "
+    measure=f"the share of sinc fits whose predictions come within {_DESCENT_TOLERANCE:.0%} of the "
     f"closed form's in {MAX_SWEEPS} sweeps",
     rule=EVERY_FIT,
 )
@@ -162,7 +162,7 @@ def error_falls_on_large_sets(results: Results, figures: Sequence[GrowthFigure])
 @claim(
     title="Cost is linear",
     statement="Time and memory grow linearly with the number of rows (Table VI).",
-    measure=f"Growth exponent over the {growth.FITTED_SIZES} largest sizes (median over seeds)",
+    measure=f"the growth exponent over the {growth.FITTED_SIZES} largest sizes (median over seeds)",
     rule=below(1.2),
 )
 def cost_is_linear(results: Results, tables: Sequence[CostTable]) -> Iterator[Check]:
@@ -170,7 +170,7 @@ def cost_is_linear(results: Results, tables: Sequence[CostTable]) -> Iterator[Ch
     for method, (cost, column) in product(table.methods, growth.COST_COLUMNS.items()):
         exponent = growth.exponent(table.curves(results, table.sets[0], method, column))
         yield Check(
-            "context" if method in plan.PAIRWISE else "paper", f"{method}: {cost}", exponent
+            "context" if method in plan.PAIRWISE else "paper", f"the {cost} of “{method}”", exponent
         )
 
 
@@ -182,9 +182,9 @@ def _table_checks(
         main, defaults = (measure(table, method, OURS) for method in (SEMINCL, plan.DEFAULTS))
         yield Check("paper", table.problem, main)
         yield Check("condition", f"{table.problem} only", main)
-        yield Check("condition", f"{table.problem}, with our defaults", defaults)
+        yield Check("condition", f"{table.problem} with our defaults", defaults)
         for source in (OURS_LAST_COLUMN, PUBLISHED):
-            yield Check("context", f"{table.problem}, {source}", measure(table, SEMINCL, source))
+            yield Check("context", f"{table.problem} ({source})", measure(table, SEMINCL, source))
 
 
 def _gap_to_best_rival(ranks: np.ndarray) -> Estimate:

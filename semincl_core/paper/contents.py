@@ -21,8 +21,9 @@ FIG_2 = SincFigure(
         claims.working_rule_is_safe,
         claims.descent_converges,
     ),
-    caption="The paper gives no settings. We use λ1 = 0.5, λ2 = 0.3 and almost no ridge. The fit "
-    "with λ2 = 0 in (a) uses the same networks as (b).",
+    caption="The paper gives no settings. We use λ1 = 0.5, λ2 = 0.3 and almost no ridge. All fits "
+    "except NCL's share their networks, whose centres come from the labeled points and all 2000 "
+    "unlabeled points. This is also true in (a), and at every step of (c).",
 )
 FIG_3 = GaussiansFigure(
     name="fig3",

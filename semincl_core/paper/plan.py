@@ -29,23 +29,23 @@ class Reading(NamedTuple):
 PRINTED = "printed"
 """The reading that we take to be the paper's own."""
 READINGS = {
-    PRINTED: Reading("λ2 = 0.3, α = 1e−8", "λ2 = 0.3", 1e-8, 0.3),
+    PRINTED: Reading("λ2 = 0.3 and α = 1e−8", "λ2 = 0.3", 1e-8, 0.3),
     "stable": Reading(
-        "λ2 at 90% of its limit, α = 0.001",
+        "λ2 at 90% of its limit and α = 0.001",
         "λ2 at 90% of its limit",
         alpha=1e-3,
         lambda2=0.9,
         is_share_of_limit=True,
     ),
     "untuned": Reading(
-        "λ2 at 90% of its limit, α = 0.001, untuned bases",
+        "λ2 at 90% of its limit, α = 0.001 and untuned bases",
         "λ2 at 90%, untuned bases",
         alpha=1e-3,
         lambda2=0.9,
         is_share_of_limit=True,
         tunes_bases=False,
     ),
-    "agreeing": Reading("λ2 = −0.1 (our extension), α = 1e−6", "λ2 = −0.1", 1e-6, -0.1),
+    "agreeing": Reading("λ2 = −0.1 (our extension) and α = 1e−6", "λ2 = −0.1", 1e-6, -0.1),
 }
 
 

@@ -11,10 +11,10 @@ from semincl_core.paper.results import Results
 HOLDS, CONDITIONAL = "holds", "holds under stated conditions"
 NOT_REPRODUCED, UNMEASURED = "not reproduced", "not measured"
 HOW_WE_JUDGE = (
-    "A claim holds if it passes every check with the settings that we take to be the paper's. If "
-    "it fails one, but passes under another condition that we list, it holds under stated "
-    "conditions. Otherwise it is not reproduced. Checks marked “for information” do not affect the "
-    "verdict. Intervals are 95% intervals, with no correction for the number of checks."
+    "A claim holds if it passes all its main checks, which use the settings that we take to be the "
+    "paper's. If it fails one, but passes under another condition that we list, it holds under "
+    "stated conditions. Otherwise it is not reproduced. Checks marked “for information” do not "
+    "affect the verdict. The intervals are not corrected for the number of checks."
 )
 QUICK_CAUTION = (
     "A quick run has such wide intervals that a true claim may come out as not reproduced. For "

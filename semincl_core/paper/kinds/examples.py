@@ -54,7 +54,7 @@ class SincFigure(ExampleFigure):
     def panels(self, dataset: str, runs: pd.DataFrame, printed: pd.DataFrame) -> list[Chart]:
         others = [name for name in READINGS if name != PRINTED]
         return [
-            _sinc_fit("(a) Without unlabeled data", printed, "plain"),
+            _sinc_fit("(a) With λ2 = 0", printed, "plain"),
             _sinc_terms("(a) Member error and diversity", printed, "plain"),
             _sinc_fit("(b) With 2000 unlabeled points", printed, "semincl"),
             _sinc_terms("(b) Member error and diversity", printed, "semincl"),

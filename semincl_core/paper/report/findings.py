@@ -9,8 +9,8 @@ from semincl_core.paper.report.sheet import Sheet, interval_text
 from semincl_core.paper.verdicts import CONDITIONAL, HOLDS, Check, Finding, Role
 
 _ROLES: dict[Role, str] = {
-    "paper": "the paper's settings",
-    "condition": "another condition",
+    "paper": "main check",
+    "condition": "other condition",
     "context": "for information",
 }
 _OUTCOMES = {True: "passes", False: "fails", None: ""}
@@ -51,18 +51,20 @@ def findings_frame(findings: Sequence[Finding]) -> pd.DataFrame:
 
 
 def _summary(found: Finding, most_conditions: int | None = None) -> str:
-    def listed(checks: Sequence[Check]) -> str:
-        return "; ".join(f"{interval_text(*c.estimate[:3])} for {c.subject}" for c in checks)
-
     if not (measured := [check for check in found.with_role("paper") if check.estimate.n]):
         return "These results have no runs for this claim."
-    summary = f"{found.claim.measure}: {listed(measured)}."
+    sentences = [f"We measured {found.claim.measure}."]
+    sentences += [f"For {check.subject}, it was {_value(check)}." for check in measured]
     if found.verdict == CONDITIONAL:
         named = found.conditions_met[:most_conditions]
-        summary += f" It passes under another condition: {listed(named)}."
+        sentences += [f"For {c.subject}, it was {_value(c)}, which passes." for c in named]
         if more := len(found.conditions_met) - len(named):
-            summary += f" It also passes under {more} more."
-    return summary
+            sentences.append(f"The claim also passes under {more} more of our conditions.")
+    return " ".join(sentences)
+
+
+def _value(check: Check) -> str:
+    return interval_text(*check.estimate[:3], label="95% interval ")
 
 
 def _checks_sheet(found: Finding) -> Sheet:

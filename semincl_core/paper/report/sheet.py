@@ -81,8 +81,8 @@ class Sheet:
         return pd.DataFrame(rows, columns=header)
 
 
-def interval_text(value: float, low: float, high: float) -> str:
+def interval_text(value: float, low: float, high: float, label: str = "") -> str:
     if pd.isna(value):
         return "–"
     value, low, high = (round(each, 3) + 0.0 for each in (value, low, high))
-    return number(value) + ("" if pd.isna(low) else f" ({number(low)} to {number(high)})")
+    return number(value) + ("" if pd.isna(low) else f" ({label}{number(low)} to {number(high)})")
