@@ -4,20 +4,12 @@ import signal
 import sys
 from importlib import import_module
 from io import TextIOWrapper
-from pathlib import Path
 
 COMMANDS = {
     "sweep": "vary one or two parameters over many seeds",
     "fit": "predict a column of a CSV, TSV or xlsx file",
     "reproduce": "regenerate the paper's figures and tables",
 }
-
-
-def app_script() -> Path:
-    """The checkout's own app.py in an editable install, otherwise the wheel's copy."""
-    root = Path(__file__).resolve().parents[2]
-    in_wheel = root / "semincl_app" / "app.py"
-    return in_wheel if in_wheel.exists() else root / "app.py"
 
 
 def main() -> None:
@@ -41,9 +33,7 @@ def _dispatch(arguments: list[str]) -> None:
     elif not first.startswith("-"):
         sys.exit(f"semincl: unknown command {first!r}\n\n{_usage()}")
     else:
-        from streamlit.web.cli import main as streamlit
-
-        streamlit(["run", str(app_script()), *arguments], prog_name="streamlit")
+        import_module("semincl_core.cli.app").main(arguments)
 
 
 def _usage() -> str:

@@ -2,12 +2,12 @@
 
     expected ensemble error = average bias + average variance − diversity
 
-Each seed draws a training set and networks, and all are scored on the same test points. Members
-are drawn alike, so they share one expected prediction, which all of them estimate together.
+Each seed draws a training set and networks, and all are scored on the same test points. All
+members are drawn in the same way, so they have the same expected prediction. It is estimated by the
+mean over all members and seeds.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.sweep import Run
 from semincl_core.experiments.sweep_fits import strips
-from semincl_core.experiments.sweep_settings import SweepSettings, Variation
+from semincl_core.experiments.sweep_settings import SweepPlan, Variation
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_outputs
 
@@ -35,9 +35,7 @@ class BiasVarianceRun(Run):
     INPUTS = (*Run.INPUTS, "X", "y")
     PER_SEED = (*Run.PER_SEED, "degrees_of_freedom", "_terms")
 
-    def __init__(
-        self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
-    ) -> None:
+    def __init__(self, settings: SweepPlan, variations: Sequence[Variation], n_seeds: int) -> None:
         super().__init__(settings, variations, n_seeds)
         data = settings.source.load(0)
         self.X, self.y = data.X_test[:N_POINTS], data.y_test[:N_POINTS]
@@ -51,7 +49,7 @@ class BiasVarianceRun(Run):
         return BiasVariance(*self._terms[max(self.seeds_done, 1) - 1])
 
     def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
-        for strip in islice(strips(self.settings, self.variations, seed), start, None):
+        for strip in strips(self.settings, self.variations, seed, start=start):
             prepared, objective, cells = strip.prepared, strip.objective, strip.cells[0]
             sizes = prepared.networks.sizes[: objective.n_members]
             hidden = prepared.networks.first(objective.n_members).hidden(self.X)
@@ -71,7 +69,7 @@ class BiasVarianceRun(Run):
         return np.mean([(expected - self.y) ** 2, square - expected**2, diversity, error], axis=2)
 
 
-def bias_variance_run(settings: SweepSettings) -> BiasVarianceRun:
+def bias_variance_run(settings: SweepPlan) -> BiasVarianceRun:
     """The run along the first varied parameter, as far as it has come."""
     first = settings.variations()[0]
     return _run(settings.without_extras(first), (first,), settings.n_seeds)

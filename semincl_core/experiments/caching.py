@@ -1,5 +1,6 @@
 """The one way to cache results. All visitors share the caches, and their memory is bounded."""
 
+import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from threading import Condition
@@ -46,7 +47,7 @@ def drop_results(idle_only: bool = False) -> None:
 class _Cache:
     def __init__(self, budget: int, weight: Callable[[Any], int]) -> None:
         self.recent: cachetools.TTLCache[Hashable, Any] = cachetools.TTLCache(
-            budget, IDLE_SECONDS, getsizeof=weight
+            budget, IDLE_SECONDS, time.monotonic, weight
         )
         self.in_use: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self.lock = Condition()

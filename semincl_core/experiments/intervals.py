@@ -63,10 +63,6 @@ def proportion(flags: ArrayLike) -> Estimate:
     return Estimate(flags.mean(), low, high, len(flags))
 
 
-def interval_name(n_samples: int) -> str:
-    return "95% interval" if n_samples >= 6 else "range"
-
-
 def share(flags: Floats) -> Floats:
     """The mean along the first axis. NaN flags are ignored."""
     counts = np.sum(~np.isnan(flags), axis=0)

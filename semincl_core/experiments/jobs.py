@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from threading import RLock
 from typing import Any, ClassVar
+from uuid import uuid4
 
 
 class Job:
@@ -20,6 +21,7 @@ class Job:
     def __init__(self) -> None:
         self.is_finished = False
         self.n_steps = 0
+        self.identity = uuid4().hex  # A copy in another process has the same one.
         self.lock = RLock()  # Hold it to read several results while another thread advances.
         self._steps: Iterator[None] | None = None
 
@@ -47,7 +49,8 @@ class Job:
     def snapshot(self) -> dict[str, Any]:
         """A copy of the attributes that steps change."""
         with self.lock:
-            return deepcopy({k: v for k, v in self.__getstate__().items() if k not in self.INPUTS})
+            fixed = ("identity", *self.INPUTS)
+            return deepcopy({k: v for k, v in self.__getstate__().items() if k not in fixed})
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
         """Carry on from a snapshot of this job, or of one with the same inputs."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import ClassVar, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.jobs import Job
 from semincl_core.experiments.sweep_fits import strips
-from semincl_core.experiments.sweep_settings import SweepSettings, Variation
+from semincl_core.experiments.sweep_settings import SweepPlan, Variation
 
 
 class Run(Job):
@@ -20,9 +20,7 @@ class Run(Job):
     PER_SEED: ClassVar[tuple[str, ...]] = ("is_saddle",)  # the arrays whose first axis is the seed
     WORKER = "sweeps"
 
-    def __init__(
-        self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
-    ) -> None:
+    def __init__(self, settings: SweepPlan, variations: Sequence[Variation], n_seeds: int) -> None:
         super().__init__()
         self.settings, self.variations, self.n_seeds = settings, variations, n_seeds
         self.seeds_done = 0
@@ -64,15 +62,13 @@ class ErrorRun(Run):
 
     PER_SEED = (*Run.PER_SEED, "error", "ncl_error")
 
-    def __init__(
-        self, settings: SweepSettings, variations: Sequence[Variation], n_seeds: int
-    ) -> None:
+    def __init__(self, settings: SweepPlan, variations: Sequence[Variation], n_seeds: int) -> None:
         super().__init__(settings, variations, n_seeds)
         self.error, self.ncl_error = np.full((2, *self.is_saddle.shape), np.nan)
 
     def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
         both = (
-            islice(strips(self.settings, self.variations, seed, labeled_only), start, None)
+            strips(self.settings, self.variations, seed, labeled_only, start)
             for labeled_only in (False, True)
         )
         for strip, baseline in zip_longest(*both):  # NCL never has more strips.
@@ -83,7 +79,7 @@ class ErrorRun(Run):
             yield
 
 
-def error_run(settings: SweepSettings) -> ErrorRun:
+def error_run(settings: SweepPlan) -> ErrorRun:
     """The run for these settings, as far as it has come."""
     variations = settings.variations()
     return _error_run(settings.without_extras(*variations), variations, settings.n_seeds)

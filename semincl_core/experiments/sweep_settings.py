@@ -83,6 +83,13 @@ class SweepPlan(FitSettings):
         super().__post_init__()
         self.variations()
 
+    @property
+    def seeds_wanted(self) -> int:
+        """A stopped sweep shows exactly the seeds that were done when it was stopped."""
+        return (
+            min(self.stopped_at, self.n_seeds) if self.stopped and self.stopped_at else self.n_seeds
+        )
+
     def variations(self) -> tuple[Variation, ...]:
         first = _variation(self.vary, self.values)
         if self.vary2 in ("none", self.vary):
@@ -90,7 +97,7 @@ class SweepPlan(FitSettings):
         return first, _variation(self.vary2, self.values2)
 
     def without_extras(self, *variations: Variation) -> Self:
-        """The same for all settings that give the same results, to key a cache on."""
+        """A cache key, which is equal for all settings that give the same results."""
         extras = self.declarations().keys() - DemoSettings.declarations().keys()
         reset = {name: getattr(type(self), name) for name in extras}
         return replace(self, **reset | {name: values[-1] for name, values in variations})

@@ -1,7 +1,10 @@
 """A Plotly figure as plain dictionaries, which are built a hundred times faster than go.Figure."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from html import unescape
+from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +20,8 @@ if TYPE_CHECKING:
 Trace = dict[str, Any]
 Range = tuple[float, float]
 CLOUD, STRIP, WEB = "cloud", "strip", "web"
-"""A trace's `meta` for many dots or edges, drawn in the app as one path. A strip's y is jitter."""
+"""A trace's `meta` for many dots or edges, drawn in the app as one path. A strip has no real y."""
+_MEMBER = "member"  # a key of a trace that only tables read
 NO_SHARE_BUTTON = {"modebar": {"remove": ["sendChartToCloud"]}}
 """For every saved figure's layout. Plotly's "Share chart" button sends the data to its servers."""
 
@@ -40,6 +44,14 @@ class Axis:
     def value(self, positions: ArrayLike) -> Floats:
         positions = np.asarray(positions)
         return np.sinh(positions) * self.linear_within / 2 if self.linear_within else positions
+
+    def named(self, values: Floats) -> np.ndarray:
+        """If the axis puts names at 0, 1, 2 and so on, the nearest names. Otherwise the values."""
+        names = self.options.get("ticktext", [])
+        if not len(names) or list(self.options["tickvals"]) != list(range(len(names))):
+            return values
+        nearest = np.nan_to_num(values).round().clip(0, len(names) - 1).astype(int)
+        return np.array([_plain_text(name) for name in names])[nearest]
 
     def clip(self, values: ArrayLike) -> Floats:
         assert self.range
@@ -106,6 +118,11 @@ class Axis:
         return replace(self, range=(float(start), float(end)))
 
 
+def _plain_text(markup: str) -> str:
+    """Plotly's text without its tags and entities."""
+    return unescape(re.sub("</?(b|i|sub|sup)>", "", markup.replace("<br>", " ")))
+
+
 def _tick_text(value: float) -> str:
     is_plain = value == 0 or 0.002 <= abs(value) < 1e4
     return style.number(value, 4) if is_plain else style.tidy(f"{value:.0e}")
@@ -158,13 +175,14 @@ class Chart:
         }
 
     def standalone(self) -> dict[str, Any]:
-        """The spec for paper: titled, on white."""
+        """The spec of a saved figure, with its title and a white background."""
         spec = self.spec()
-        title = self.title + (f"<br><sup>{self.caption}</sup>" if self.caption else "")
+        caption = self.caption.split("<br>") if self.caption else []
+        title = self.title + "".join(f"<br><sup>{line}</sup>" for line in caption)
         spec["layout"] |= NO_SHARE_BUTTON | {
             "title": {"text": title, "x": 0.01, "y": 0.96, "yanchor": "top"},
             "font": {"color": style.INK, "size": 14, "family": "Arial, Helvetica, sans-serif"},
-            "margin": {"l": 70, "r": 20, "t": 100, "b": 55},
+            "margin": {"l": 70, "r": 20, "t": 80 + 22 * max(len(caption), 1), "b": 55},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
         }
@@ -183,23 +201,37 @@ class Chart:
         """Every named trace's numbers, one row a point: series, x, y and, for a map, its value."""
         import pandas as pd
 
-        parts = []
+        x_title, y_title, parts = _plain_text(self.x.title), _plain_text(self.y.title), []
         for trace in self.traces:
             if not trace.get("name"):
                 continue
-            x, y = np.asarray(trace["x"]), np.asarray(trace["y"])
-            columns = {self.x.title: x, self.y.title: np.nan if trace.get("meta") == STRIP else y}
+            x, y, more = np.asarray(trace["x"]), np.asarray(trace["y"]), {}
             if "z" in trace:
                 x, y = (grid.ravel() for grid in np.meshgrid(x, y))
-                values = np.ravel(trace["customdata" if "customdata" in trace else "z"])
-                columns = {self.x.title: x, self.y.title: y, "value": values}
-            parts.append(pd.DataFrame({"series": trace["name"]} | columns)[pd.notna(x)])
+                more["value"] = np.ravel(trace["customdata" if "customdata" in trace else "z"])
+            if _MEMBER in trace:
+                more["member"] = pd.array(trace[_MEMBER], dtype="Int64")
+            columns = {
+                "series": _plain_text(trace["name"]),
+                x_title: self.x.named(x),
+                y_title: np.nan if trace.get("meta") == STRIP else self.y.named(y),
+            }
+            parts.append(pd.DataFrame(columns | more)[pd.notna(x)])
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame({"series": []})
+
+    def to_csv(self) -> str:
+        """The same as a file, in which no cell is a formula to a spreadsheet."""
+        from semincl_core.data.tables import TEXT
+        from semincl_core.data.tables.writer import write_table
+
+        write_table(self.to_frame().astype(TEXT).fillna(""), file := BytesIO(), "csv")
+        return file.getvalue().decode()
 
     def _ipython_display_(self) -> None:
         self.to_plotly().show()
 
     def _placed(self, trace: Trace) -> Trace:
+        trace = {key: value for key, value in trace.items() if key != _MEMBER}
         if not (self.x.linear_within or self.y.linear_within):
             return trace
         placed = trace | {"x": self.x.position(trace["x"]), "y": self.y.position(trace["y"])}
@@ -216,6 +248,13 @@ def line(name: str, x: ArrayLike, y: ArrayLike, look: style.Line, **options: Any
 def lines(name: str, pieces: Sequence[Floats] | Floats, look: style.Line, **options: Any) -> Trace:
     x, y = joined(pieces)
     return line(name, x, y, look, **options)
+
+
+def numbered(members: Sequence[Trace]) -> Trace:
+    """One trace from the lines of members 1, 2, 3 and so on. Tables then show their numbers."""
+    x, y = (np.concatenate([member[axis] for member in members]) for axis in "xy")
+    numbers = np.repeat(np.arange(len(members)) + 1, [len(member["x"]) for member in members])
+    return members[0] | {"x": x, "y": y, _MEMBER: numbers}
 
 
 def dots(name: str, x: ArrayLike, y: ArrayLike, look: dict[str, Any], **options: Any) -> Trace:

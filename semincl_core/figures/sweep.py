@@ -1,17 +1,18 @@
 """A sweep's results: curves with intervals for one parameter, maps for two.
 
-Each function finishes its run, unless `seconds` bounds the work that it may add.
+Each function computes all the seeds that it needs, unless `seconds` limits its time.
 """
 
+import time
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
 from semincl_core.experiments.bias_variance import bias_variance_run
-from semincl_core.experiments.intervals import interval_name, median_interval, share
+from semincl_core.experiments.intervals import FEWEST_SAMPLES, median_interval, share
 from semincl_core.experiments.sweep import ErrorRun, Run, error_run
-from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings, Variation
+from semincl_core.experiments.sweep_settings import PARAMETERS, SweepPlan, Variation
 from semincl_core.figures import style
 from semincl_core.figures.axes import (
     error_axis,
@@ -25,10 +26,11 @@ from semincl_core.figures.scatter import boundary, positive_region
 from semincl_core.numerics import Floats
 
 R = TypeVar("R", bound=Run)
+_MOST_QUICK_UNITS = 400
 
 
-def sweep_errors(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    run, data = _advanced(error_run(settings), seconds), settings.source.load(0)
+def sweep_errors(settings: SweepPlan, seconds: float = np.inf) -> Chart:
+    run, data = _advanced(error_run(settings), settings, seconds), settings.source.load(0)
     medians = median_interval(run.error).middle
     if len(run.variations) == 2:
         return _map("Median test error", run, medians, error_axis(data), style.GOOD_TO_BAD)
@@ -37,18 +39,18 @@ def sweep_errors(settings: SweepSettings, seconds: float = np.inf) -> Chart:
         *_with_interval("SemiNCL", run, run.error, style.SEMINCL),
         _saddle_marks(run, medians),
     ]
-    y = error_axis_showing(data, np.nanquantile(medians, [0, 0.7]))
+    y = error_axis_showing(data, np.quantile(_known(medians, error_axis(data)), [0, 0.7]))
     return _chart("Median test error", run, y, traces)
 
 
-def sweep_differences(settings: SweepSettings, seconds: float = np.inf) -> Chart:
+def sweep_differences(settings: SweepPlan, seconds: float = np.inf) -> Chart:
     """SemiNCL's error minus NCL's on the same seed. Below zero, SemiNCL is better."""
-    run, data = _advanced(error_run(settings), seconds), settings.source.load(0)
+    run, data = _advanced(error_run(settings), settings, seconds), settings.source.load(0)
     size = 100.0 if data.has_classes else 10 * variance_decade(data)
     scale = Axis(
         "SemiNCL − NCL", (-size, size), linear_within=size / (100 if data.has_classes else 1000)
     )
-    differences, title = run.error - run.ncl_error, "Paired difference from NCL"
+    differences, title = run.error - run.ncl_error, "SemiNCL's error minus NCL's, seed by seed"
     if len(run.variations) == 2:
         return _map(title, run, median_interval(differences).middle, scale, style.BETTER_TO_WORSE)
     values = run.variations[0].values
@@ -57,17 +59,17 @@ def sweep_differences(settings: SweepSettings, seconds: float = np.inf) -> Chart
     return _chart(title, run, scale, [level, *curve, _saddle_marks(run, curve[-1]["y"])])
 
 
-def sweep_saddles(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    run = _advanced(error_run(settings), seconds)
-    title, shares = "Seeds at a saddle point", 100 * share(run.is_saddle)
+def sweep_saddles(settings: SweepPlan, seconds: float = np.inf) -> Chart:
+    run = _advanced(error_run(settings), settings, seconds)
+    title, shares = "How many seeds give a saddle point", 100 * share(run.is_saddle)
     if len(run.variations) == 2:
         return _map(title, run, shares, Axis("% of seeds", (0, 100)), style.FEW_TO_MANY_SADDLES)
     curve = line("saddle points", run.variations[0].values, shares, style.EXACT_LIMIT)
     return _chart(title, run, Axis("% of seeds", (-3, 103)), [curve])
 
 
-def sweep_bias_variance(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    run = _advanced(bias_variance_run(settings), seconds)
+def sweep_bias_variance(settings: SweepPlan, seconds: float = np.inf) -> Chart:
+    run = _advanced(bias_variance_run(settings), settings, seconds)
     terms, values, data = run.terms(), run.variations[0].values, settings.source.load(0)
     traces = [
         line("bias + noise" if data.has_classes else "bias", values, terms.bias, style.BIAS),
@@ -76,23 +78,39 @@ def sweep_bias_variance(settings: SweepSettings, seconds: float = np.inf) -> Cha
         line("error", values, terms.error, style.SEMINCL | {"width": 2.5}),
         _saddle_marks(run, terms.error),
     ]
-    typical = float(np.nanmedian(terms.error))
+    typical = float(np.median(_known(terms.error, squared_error_axis(data))))
     y = squared_error_axis(data).covering(typical, typical)
     return _chart("Bias + variance − diversity", run, y, traces)
 
 
-def sweep_freedom(settings: SweepSettings, seconds: float = np.inf) -> Chart:
-    run = _advanced(bias_variance_run(settings), seconds)
+def sweep_freedom(settings: SweepPlan, seconds: float = np.inf) -> Chart:
+    run = _advanced(bias_variance_run(settings), settings, seconds)
     traces = _with_interval("SemiNCL", run, run.degrees_of_freedom, style.SEMINCL)
     traces.append(_saddle_marks(run, traces[-1]["y"]))
-    top = 25 * np.ceil(1.2 * max(np.nanmedian(run.degrees_of_freedom), 1) / 25)
-    return _chart("Degrees of freedom", run, Axis("tr(G⁻¹A) / M", (0, float(top))), traces)
+    top = 25 * np.ceil(1.2 * max(np.median(_known(run.degrees_of_freedom)), 1) / 25)
+    return _chart(
+        "Degrees of freedom", run, Axis("degrees of freedom, tr(G⁻¹A) / M", (0, float(top))), traces
+    )
 
 
-def _advanced(run: R, seconds: float) -> R:
-    if seconds or not run.n_steps:
-        run.advance(seconds)
-    return run.first_seeds(run.n_seeds)
+def _advanced(run: R, settings: SweepPlan, seconds: float) -> R:
+    deadline = time.monotonic() + seconds
+    # A quick first result lets the chart follow a slider. A slow one would stall the server.
+    if not run.n_steps and _is_quick(run):
+        run.advance(0)
+    while run.seeds_done < settings.seeds_wanted and time.monotonic() < deadline:
+        run.advance(0)
+    return run.first_seeds(settings.seeds_wanted)
+
+
+def _is_quick(run: Run) -> bool:
+    return run.settings.n_members * max(run.settings.n_centres) <= _MOST_QUICK_UNITS
+
+
+def _known(values: Floats, axis: Axis | None = None) -> Floats:
+    """The values computed so far. Before there are any, the start of the axis stands in."""
+    known = values[~np.isnan(values)]
+    return known if len(known) else np.array([axis.range[0] if axis and axis.range else 0.0])
 
 
 def _axis(variation: Variation) -> Axis:
@@ -110,11 +128,15 @@ def _axis(variation: Variation) -> Axis:
 
 
 def _chart(title: str, run: Run, y: Axis, traces: list[Trace]) -> Chart:
-    caption = f"{describe(run.settings, dict(run.variations))}; {run.seeds_done} seeds"
+    caption = f"{describe(run.settings, dict(run.variations))}; {_seeds(run.seeds_done)}"
     if any(trace.get("fill") == "tonexty" for trace in traces):
-        caption += f"; median and {interval_name(run.seeds_done)}"
+        caption += "; median" + " and 95% interval" * (run.seeds_done >= FEWEST_SAMPLES)
     x = _axis(run.variations[0])
-    return Chart(title, x, y, traces, caption=caption, unfinished=not run.is_finished)
+    return Chart(title, x, y, traces, caption=caption)
+
+
+def _seeds(count: int) -> str:
+    return {0: "part of the first seed", 1: "1 seed"}.get(count, f"{count} seeds")
 
 
 def _map(
@@ -123,7 +145,7 @@ def _map(
     x, y = (np.array(variation.values, dtype=float) for variation in run.variations)
     is_saddle = (share(run.is_saddle).T - 0.499).reshape(-1, 1)
     edge = boundary(
-        "stability boundary; hatched: mostly saddles", (x, y), is_saddle, style.EXACT_LIMIT
+        "most seeds are at a saddle point in the hatched area", (x, y), is_saddle, style.EXACT_LIMIT
     )
     veil = positive_region((x, y), is_saddle, style.CLEAR) | {"fillpattern": style.SADDLE_HATCH}
     traces = [heatmap(scale.title, x, y, values.T, scale, colours), veil, edge]
@@ -143,4 +165,4 @@ def _with_interval(name: str, run: Run, samples: Floats, look: style.Line) -> li
 def _saddle_marks(run: Run, heights: Floats) -> Trace:
     mostly = share(run.is_saddle) > 0.5
     values = np.array(run.variations[0].values)
-    return dots("mostly saddles", values[mostly], heights[mostly], style.SADDLE_MARK)
+    return dots("saddle point for most seeds", values[mostly], heights[mostly], style.SADDLE_MARK)

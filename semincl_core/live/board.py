@@ -7,21 +7,22 @@ times quicker than a rerun and lets the main chart go first.
 import asyncio
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 from semincl_core.experiments.fields import Declared
+from semincl_core.experiments.jobs import Job
 from semincl_core.figures.chart import Chart
 
 
 class Panel(NamedTuple):
-    """Text that follows the sliders. Whoever makes it escapes what came from a visitor."""
+    """Text that follows the sliders. Its author must escape any text that came from a visitor."""
 
     html: str
     limits: Mapping[str, float] = {}  # marked on the sliders of these settings
-    unfinished: bool = False  # Asking again gives news.
+    unfinished: bool = False  # For a progress panel: its jobs need more turns.
 
 
 class Pointer(NamedTuple):
@@ -35,35 +36,51 @@ class Pointer(NamedTuple):
 OnPointer = Callable[[Any, Pointer], Mapping[str, object]]
 """From the settings and a pointer to the settings that change."""
 
-Lane = Literal["main", "side", "long"]
-"""Where a view queues: as a page's first chart, beside it, or as work that takes seconds."""
-
-Work = Callable[[Any], object]
-"""From the settings to a long computation, as far as it has come."""
+Lane = Literal["main", "side"]
+"""A page's main chart has its own queue, so that it never waits for the other views."""
 
 
 @dataclass(frozen=True)
 class View:
     draw: Callable[[Any], Chart | Panel]
-    whole: Callable[[Any], Chart] | None = None  # what leaves as a file, if more than `draw`
-    script: Callable[[Any], str] | None = None
+    whole: Callable[[Any], Chart] | None = None  # the chart for files, with all its layers
+    script: Callable[[Any, Mapping[str, Any]], str] | None = None
     on_pointer: OnPointer | None = None
     lane: Lane = "side"
+
+
+@dataclass(frozen=True)
+class Work:
+    """A page's long computation, which advances for as long as its progress panel is unfinished."""
+
+    panel: str  # the name of that view
+    jobs: Callable[[Any], Sequence[Job]]  # The first one gets the next turn.
+    # The settings with which the other views show just what the panel reports.
+    as_reported: Callable[[Any], Any] = lambda settings: settings
 
 
 @dataclass
 class Board:
     base: Declared
     views: dict[str, View] = field(default_factory=dict)
-    # Each chart's work in progress, which other visitors would push out of a shared cache.
-    held: dict[str, object] = field(default_factory=dict)
-    turns: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+    work: Work | None = None
+    is_presenting: bool = False
+    # Holding the jobs keeps other visitors from pushing them out of the shared cache.
+    jobs: Sequence[Job] = ()
+    locks: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
     # Only its own visitor learns the token, so nobody else can reach the board or its data.
     token: str = field(default_factory=secrets.token_urlsafe)
 
     def __post_init__(self) -> None:
         BOARDS[self.token] = self
 
+    def settings_for(self, name: str, texts: Mapping[str, str]) -> Any:
+        """The settings with which this view is drawn."""
+        settings = self.base.updated(texts)
+        if self.work and name != self.work.panel:
+            return self.work.as_reported(settings)
+        return settings
+
 
 BOARDS: WeakValueDictionary[str, Board] = WeakValueDictionary()
-"""A session holds its boards, so they go when it does."""
+"""Only a visitor's session holds a board, so the board is freed with the session."""

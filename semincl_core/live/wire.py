@@ -4,34 +4,46 @@ from typing import Any
 
 import numpy as np
 
-from semincl_core.figures.chart import CLOUD, STRIP, WEB, Chart, Trace
+from semincl_core.figures.chart import CLOUD, STRIP, WEB, Axis, Chart, Trace
 from semincl_core.figures.encoding import LARGEST, dumps
 from semincl_core.figures.style import GREY
 from semincl_core.live.board import Panel
 
+_TICK_HEIGHT = 0.025  # of the y axis, for the points of a strip
+_PROJECTOR_SCALE = 1.5
 
-def encode(content: Chart | Panel) -> dict[str, Any]:
+
+def encode(content: Chart | Panel, is_presenting: bool = False) -> dict[str, Any]:
     if isinstance(content, Panel):
         limits = {name: np.clip(v, -LARGEST, LARGEST) for name, v in content.limits.items()}
         return {"html": content.html, "limits": limits, "unfinished": content.unfinished}
-    spec = content.spec()
+    spec = _enlarged(content.spec()) if is_presenting else content.spec()
     return {
         "title": content.title,
         "layout": dumps(spec["layout"]),
-        "traces": [_split(_as_one_path(trace)) for trace in spec["data"]],
-        "unfinished": content.unfinished,
+        "traces": [_split(_as_one_path(trace, content.y)) for trace in spec["data"]],
     }
 
 
+def _enlarged(part: Any, key: str = "", parent: str = "") -> Any:
+    """A Plotly spec with larger type, lines, markers and margins, for a projector."""
+    if isinstance(part, dict):
+        return {name: _enlarged(value, name, key) for name, value in part.items()}
+    if isinstance(part, list):
+        return [_enlarged(each, key, parent) for each in part]
+    is_size = key == "size" or (parent, key) == ("line", "width") or parent == "margin"
+    return part * _PROJECTOR_SCALE if is_size else part
+
+
 def _split(trace: Trace) -> dict[str, str]:
-    """Look and numbers as separate texts, so that the browser sees at once what has changed."""
+    """The style and the numbers as separate texts, so the browser can tell which has changed."""
     movable = ("x", "y", "customdata") if trace["type"] == "scatter" else ()
     numbers = {key: value for key, value in trace.items() if key in movable}
     look = {key: value for key, value in trace.items() if key not in movable}
     return {"look": dumps(look), "numbers": dumps(numbers)}
 
 
-def _as_one_path(trace: Trace) -> Trace:
+def _as_one_path(trace: Trace, y_axis: Axis) -> Trace:
     """Thousands of SVG nodes are slow. A fill is one path, which live.css strokes instead."""
     if (kind := trace.get("meta")) not in (CLOUD, STRIP, WEB):
         return trace
@@ -40,5 +52,11 @@ def _as_one_path(trace: Trace) -> Trace:
         # One real marker gives the legend its dot.
         look |= {"mode": "markers", "marker": trace["marker"] | {"maxdisplayed": 1}}
         gaps = np.full(len(trace["x"]), np.nan)
-        trace = trace | {key: np.column_stack([trace[key], gaps]).ravel() for key in "xy"}
+        x, y = [trace["x"]], [trace["y"]]
+        if kind == STRIP and y_axis.range:  # Each point becomes an upright tick.
+            x, y = x * 2, [trace["y"], trace["y"] + _TICK_HEIGHT * np.ptp(y_axis.range)]
+        trace = trace | {
+            "x": np.transpose([*x, gaps]).ravel(),
+            "y": np.transpose([*y, gaps]).ravel(),
+        }
     return trace | look | {"uid": kind, "hoverinfo": "skip"}

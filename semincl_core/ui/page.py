@@ -1,7 +1,6 @@
 """A page: its settings, and the live elements that show and change them."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from html import escape
 from importlib.metadata import version
@@ -11,9 +10,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from semincl_core.experiments.fields import Choice, Flag, Number, Text, as_text
+from semincl_core.experiments.jobs import Job
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.script import script
-from semincl_core.live.board import Board, Lane, OnPointer, Panel, View, Work
+from semincl_core.live.board import Board, OnPointer, Panel, View, Work
 from semincl_core.live.routes import STATIC
 from semincl_core.ui import state
 from semincl_core.ui.state import S
@@ -22,8 +22,6 @@ _mount = st.components.v2.component(
     "semincl_live", js=(STATIC / "mount.js").read_text("utf-8"), isolate_styles=False
 )
 _PLOTLY_VERSION = version("plotly")
-STEP_SECONDS = 0.12
-"""How long a request may work on a long computation before it shows what there is."""
 
 
 class Page(Generic[S]):
@@ -44,24 +42,30 @@ class Page(Generic[S]):
             self.settings: S = state.read(name, store, base, fixed, keep)
         self.hidden = state.hidden()
         self.shown: list[str] = []  # the settings that have a control so far
-        self._kept = {name: st.query_params[name] for name in keep if name in st.query_params}
+        self._other_link_parts = {
+            name: st.query_params[name] for name in keep if name in st.query_params
+        }
         self._board: Board = st.session_state.setdefault(f"board:{name}", Board(base))
-        self._board.base = self.settings
+        self._board.base, self._board.work = self.settings, None
+        self._board.is_presenting = state.presenting()
         data = {
             "kind": "hub",
             "store": store,
+            "isPresenting": self._board.is_presenting,
             "board": self._board.token,
             "settings": self.settings.texts(),
-            "revision": str(hash(base)),
+            "revision": str(hash((base, self._board.is_presenting))),
             "heard": st.session_state.get("heard", 0),
         }
-        _mount(key="hub", data=data, on_edit_change=self._hear, on_back_change=_went_back)
+        _mount(
+            key="hub", data=data, on_edit_change=self._apply_browser_edit, on_back_change=_went_back
+        )
 
     @staticmethod
     def columns(
         title: str, caption: str, wide: bool = False
     ) -> tuple[DeltaGenerator, DeltaGenerator]:
-        """For the controls, which stay in view under the title, and for the results."""
+        """One column for the title and the controls, which stay in view, and one for results."""
         left, right = st.container(key="page").columns([1, 3.4], gap="medium")
         controls = left.container(key="controls")
         look = "idea" if wide else "caption"
@@ -70,12 +74,12 @@ class Page(Generic[S]):
 
     def current(self) -> S:
         """For callbacks: the settings with every edit so far."""
-        self._hear()
+        self._apply_browser_edit()
         return state.current(self.store, self.base)
 
     def change(self, values: Mapping[str, object], forget: Iterable[str] = ()) -> None:
         """For callbacks. A change that cannot be used is explained, and nothing changes."""
-        self._hear()
+        self._apply_browser_edit()
         texts = {name: as_text(value) for name, value in values.items()}
         state.change(self.store, self.base, texts, forget)
 
@@ -87,38 +91,64 @@ class Page(Generic[S]):
                 self._control(name, resets)
 
     def link_box(self, hide: Iterable[str]) -> None:
-        extra = self._kept | {state.HIDE: ",".join([*self.hidden, *hide])}
+        extra = self._other_link_parts | {state.HIDE: ",".join([*self.hidden, *hide])}
+        extra[state.PRESENT] = "true" if state.presenting() else ""
         _mount(key="link", data={"kind": "link", "omit": list(self.fixed), "extra": extra})
 
-    def panel(self, draw: Callable[[S], Panel], lane: Lane = "side") -> None:
-        self._place("panel", draw.__name__, View(draw, lane=lane))
+    def animation_button(self, chart: str, slider: str, ends: tuple[float, float]) -> None:
+        data = {
+            "chart": chart,
+            "slider": slider,
+            "ends": ends,
+            "file": f"{self.name}-{slider}.html",
+        }
+        _mount(key="animation", data=data | {"kind": "animation"})
+
+    def html(self, name: str, html: str) -> None:
+        """HTML that is shown as it is, so it must hold no unescaped text from a visitor."""
+        _mount(key=f"{self.name}-{name}", data={"kind": "html", "name": name, "html": html})
+
+    def panel(self, draw: Callable[[S], Panel], name: str | None = None, lane: str = "") -> None:
+        """The name is the panel's CSS class. By default it is the name of the function."""
+        self._place("panel", name or draw.__name__, View(draw), isProgress=lane == "long")
+
+    def progress(
+        self,
+        draw: Callable[[S], Panel],
+        jobs: Callable[[S], Sequence[Job]],
+        as_reported: Callable[[S], S] = Work.as_reported,
+    ) -> None:
+        """A panel that advances jobs while it is unfinished. All views are redrawn after a turn."""
+        self._board.work = Work(draw.__name__, jobs, as_reported)
+        self._place("panel", draw.__name__, View(draw), isProgress=True)
 
     def chart(
         self,
         draw: Callable[..., Chart],
         *,
+        name: str | None = None,
         main: bool = False,
         height: int = 320,
         on_pointer: OnPointer | None = None,
         layers: tuple[Callable[[S], Chart], Callable[[S], Chart]] | None = None,
-        work: Work | None = None,
+        work: object = False,
     ) -> None:
         """The main chart is drawn first.
 
-        `layers` splits a chart into a quick and a slow part. A chart that shows `work` takes a
-        second argument, the seconds that it may spend, and is asked again until it is finished or
-        its setting `stopped` is set.
+        The name stands in links and file names. By default it is the name of the function.
+        `layers` splits a chart into a quick and a slow part. With `work`, the chart shows a job of
+        the page's progress panel, and is called with `seconds=0` so that it does not wait for it.
         """
-        name, live, whole = draw.__name__, draw, draw
+        name = name or draw.__name__
+        whole: Callable[[S], Chart] = partial(draw, seconds=0) if work else draw
+        live = whole
         if layers:
             live, self._board.views[f"{name}_backdrop"] = layers[0], View(layers[1])
-        if work:
-            live, whole = partial(_step, draw, work, self._board.held), partial(draw, seconds=0)
         view = View(live, whole, partial(script, draw), on_pointer, "main" if main else "side")
         options = {"main": main, "height": height, "pointer": bool(on_pointer)}
         self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
 
-    def charts(self, *draws: Callable[..., Chart], work: Work | None = None) -> None:
+    def charts(self, *draws: Callable[..., Chart], work: object = False) -> None:
         """Smaller charts, two to a row."""
         for row in range(0, len(draws), 2):
             for column, draw in zip(st.columns(2), draws[row : row + 2], strict=False):
@@ -134,7 +164,12 @@ class Page(Generic[S]):
         declared, key = self.base.declarations()[name], f"{self.name}-{name}"
         words = {"label": declared.label, "help": declared.help}
         if isinstance(declared, Number):
-            data = {"kind": "slider", "name": name, "stops": declared.stops}
+            data = {
+                "kind": "slider",
+                "name": name,
+                "stops": declared.stops,
+                "atMost": declared.at_most,
+            }
             _mount(key=key, data=data | words | {"whole": declared.is_whole})
             return
         if not (self._was_refused and isinstance(declared, Text)):  # It may only need a correction.
@@ -148,23 +183,22 @@ class Page(Generic[S]):
                 options=declared.options, format_func=declared.options.__getitem__, **shared
             )
         else:
-            st.text_input(placeholder="usual", **shared)
+            st.text_input(placeholder="standard range", **shared)
 
-    def _hear(self) -> None:
-        """Take in, once, what the browser has already shown. It came before any button's press."""
+    def _apply_browser_edit(self) -> None:
+        """Apply the slider moves that the browser has reported. They precede any button's press."""
         # A page switch drops the edit, and Streamlit reports that as a change too.
         edit = st.session_state.get("hub", {}).get("edit")
         if edit and edit["serial"] > st.session_state.get("heard", 0):
             st.session_state["heard"] = edit["serial"]
-            state.change(self.store, self.base, edit["texts"], ())
+            # A cleared text leaves the link, unless the page's default is another text.
+            defaults = self.base.texts()
+            cleared = [
+                name for name, text in edit["texts"].items() if text == defaults.get(name) == ""
+            ]
+            texts = {name: text for name, text in edit["texts"].items() if name not in cleared}
+            state.change(self.store, self.base, texts, cleared)
 
 
 def _went_back() -> None:
     st.session_state["went back"] = bool(st.session_state["hub"].get("back"))
-
-
-def _step(draw: Callable[..., Chart], work: Work, held: dict[str, object], settings: Any) -> Chart:
-    held[draw.__name__] = work(settings)
-    if settings.stopped:
-        return replace(draw(settings, 0), unfinished=False)
-    return draw(settings, STEP_SECONDS)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from functools import cache
 
 import scipy.linalg  # noqa: F401  (SciPy has its own BLAS, which must be loaded to be limited.)
 import streamlit as st
@@ -16,13 +17,15 @@ def run(pages: Sequence[StreamlitPage]) -> None:
     _tune_process()
     page = st.navigation(pages, position="hidden" if "nav" in state.hidden() else "top")
     st.set_page_config(page_title=f"{page.title} · SemiNCL", layout="wide")
-    st.html(STATIC / "live.css")
+    for styles in (STATIC / "live.css", *STATIC.glob("teaching.css")):
+        st.html(styles)
     page.run()
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def _tune_process() -> None:
     # At these sizes one BLAS thread is quicker than two, and leaves a core for the browser.
     threadpool_limits(1)
-    # NumPy gives up the interpreter at every call. Behind a page run, each wait would last 5 ms.
+    # NumPy releases the interpreter lock at every call. While a page script runs, taking the lock
+    # back would otherwise cost 5 ms each time.
     sys.setswitchinterval(0.0005)

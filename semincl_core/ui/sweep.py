@@ -1,27 +1,38 @@
 """A sweep's controls, its progress and its charts."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from semincl_core.experiments.intervals import interval_name
-from semincl_core.experiments.sweep import error_run
-from semincl_core.experiments.sweep_settings import SweepSettings
+from semincl_core.experiments.bias_variance import bias_variance_run
+from semincl_core.experiments.intervals import FEWEST_SAMPLES
+from semincl_core.experiments.sweep import Run, error_run
+from semincl_core.experiments.sweep_settings import SweepPlan, SweepSettings
 from semincl_core.figures import sweep
 from semincl_core.live.board import Panel
 from semincl_core.live.panels import button
 from semincl_core.ui import toolbar
 from semincl_core.ui.controls import Preset
-from semincl_core.ui.page import STEP_SECONDS, Page
+from semincl_core.ui.page import Page
 
 PRESETS = [
-    Preset("λ2", "Does λ2 help, and on which side of zero?", {}),
-    Preset("λ1 × λ2", "The stable region, over seeds.", {"vary": "lambda1", "vary2": "lambda2"}),
-    Preset("Unlabeled", "Figs. 2c and 3b, over seeds.", {"vary": "n_unlabeled"}),
-    Preset("Members", "What do more members buy?", {"vary": "n_members"}),
+    Preset("λ2", "Does λ2 help, and should it be positive or negative?", {}),
+    Preset(
+        "λ1 × λ2",
+        "For which λ1 and λ2 does the objective have a minimum?",
+        {"vary": "lambda1", "vary2": "lambda2"},
+    ),
+    Preset(
+        "Unlabeled",
+        "Do more unlabeled points lower the error? Compare the paper's Figs. 2(c) and 3(b).",
+        {"vary": "n_unlabeled"},
+    ),
+    Preset("Members", "Do more members lower the error?", {"vary": "n_members"}),
 ]
-RESET = ("vary", "values", "vary2", "values2", "stopped")
+RESET = ("vary", "values", "vary2", "values2")
 
 
 def sweep_controls(page: Page[Any]) -> None:
@@ -30,48 +41,76 @@ def sweep_controls(page: Page[Any]) -> None:
         left, right = st.container(key=f"pair-{choice}").columns(2, gap="small")
         with left:
             # Values typed for one parameter make no sense for another.
-            page.controls(choice, resets=(values, "stopped"))
+            page.controls(choice, resets=(values,))
         if getattr(page.settings, choice) != "none":
             with right:
-                page.controls(values, resets=("stopped",))
+                page.controls(values)
     page.controls("n_seeds")
 
 
 def sweep_results(page: Page[Any], shared: bool = False) -> None:
-    page.panel(progress)
-    page.chart(sweep.sweep_errors, main=True, height=420, work=error_run)
+    _restart_after_a_change(page)
+    # On generated data, the page also has charts of bias and variance.
+    is_generated = isinstance(page.settings, SweepSettings)
+    shown = _Progress(error_run, bias_variance_run) if is_generated else _Progress(error_run)
+    page.progress(shown.progress, shown.runs, shown.as_reported)
+    page.chart(sweep.sweep_errors, main=True, height=420, work=True)
     with toolbar.toolbar("sweep-tools"):
-        table_downloads(page)
+        for name, label in {"runs.csv": "Every fit (CSV)", "summary.csv": "Summary (CSV)"}.items():
+            make = partial(shown.table, page.settings, name)
+            st.download_button(label, make, name, "text/csv", on_click="ignore")
         if shared:
             toolbar.share(page)
-    page.charts(sweep.sweep_differences, sweep.sweep_saddles, work=error_run)
+    page.charts(sweep.sweep_differences, sweep.sweep_saddles, work=True)
 
 
-def table_downloads(page: Page[Any]) -> None:
-    settings = page.settings
+def _restart_after_a_change(page: Page[Any]) -> None:
+    """A stop holds only for the settings and the data that it was made with."""
+    key, now = f"stopped sweep:{page.name}", hash(replace(page.settings, stopped_at=0))
+    before = st.session_state.pop(key, now)
+    if page.settings.stopped and before != now:
+        page.change({}, forget=("stopped", "stopped_at"))
+        st.rerun()
+    if page.settings.stopped:
+        st.session_state[key] = now
 
-    def csv(name: str) -> str:
+
+class _Progress:
+    """The bar, the charts and the files all show the seeds that every run has finished."""
+
+    def __init__(self, *finders: Callable[[SweepPlan], Run]) -> None:
+        self._finders = finders
+
+    def runs(self, settings: SweepPlan) -> list[Run]:
+        """The run that is furthest behind comes first."""
+        return sorted((find(settings) for find in self._finders), key=lambda run: run.seeds_done)
+
+    def seeds_done(self, settings: SweepPlan) -> int:
+        return min(self.runs(settings)[0].seeds_done, settings.seeds_wanted)
+
+    def as_reported(self, settings: SweepPlan) -> SweepPlan:
+        if (done := self.seeds_done(settings)) == settings.n_seeds:
+            return settings
+        return replace(settings, stopped=True, stopped_at=max(done, 1))
+
+    def table(self, settings: SweepPlan, name: str) -> str:
         from semincl_core.experiments.sweep_tables import TABLES  # pandas is slow to load.
 
-        return TABLES[name](error_run(settings)).to_csv(index=False)
+        run = error_run(settings).first_seeds(self.as_reported(settings).seeds_wanted)
+        return TABLES[name](run).to_csv(index=False)
 
-    for name, label in {"runs.csv": "Every fit (CSV)", "summary.csv": "Summary (CSV)"}.items():
-        st.download_button(label, partial(csv, name), name, "text/csv", on_click="ignore")
-
-
-def progress(settings: SweepSettings) -> Panel:
-    run = error_run(settings)
-    if not settings.stopped:
-        run.advance(STEP_SECONDS)
-    done = f"{run.seeds_done} of {run.n_seeds} seeds."
-    if run.is_finished:
-        action = f"A line is the median over seeds, and a band its {interval_name(run.n_seeds)}."
-        action = action if len(run.variations) == 1 else "Each cell is a median over seeds."
-    else:
-        action = button(
-            "Continue" if settings.stopped else "Stop", {"stopped": not settings.stopped}
-        )
-        if settings.stopped:
-            action = f"Stopped, so this is only a first look. {action}"
-    bar = f'<progress value="{run.seeds_done}" max="{run.n_seeds}"></progress>'
-    return Panel(f"{bar} {done} {action}", unfinished=not (run.is_finished or settings.stopped))
+    def progress(self, settings: SweepPlan) -> Panel:
+        done, total = self.seeds_done(settings), settings.n_seeds
+        if done == total and len(settings.variations()) == 2:
+            words = "Each cell shows the median over the seeds."
+        elif done == total:
+            words = "A line is the median over the seeds."
+            words += " A band is its 95% interval." * (done >= FEWEST_SAMPLES)
+        elif settings.stopped:
+            resume = button("Continue", {"stopped": False, "stopped_at": 0})
+            words = f"The sweep is stopped, so these results are only a first look. {resume}"
+        else:
+            words = button("Stop", {"stopped": True, "stopped_at": done})
+        needed = min(settings.stopped_at, total) if settings.stopped else total
+        bar = f'<progress value="{done}" max="{total}"></progress>'
+        return Panel(f"{bar} {done} of {total} seeds are done. {words}", unfinished=done < needed)

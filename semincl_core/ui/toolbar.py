@@ -9,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 from semincl_core.data import drawing
 from semincl_core.experiments.fields import Number
 from semincl_core.experiments.settings import Settings
-from semincl_core.figures.animation import animation_html
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.style import number
 from semincl_core.live.board import OnPointer, Pointer
@@ -86,7 +85,7 @@ def pin(page: Page[Settings]) -> None:
         page.change({"pin": "" if page.settings.pinned else page.current().as_pin()})
 
     if "tools" not in page.hidden:
-        meaning = "A pinned fit stays on the plot, to compare later ones with."
+        meaning = "A pinned fit stays on the plot, so that you can compare later fits with it."
         label = "Unpin" if page.settings.pinned else "Pin fit"
         st.button(label, help=meaning, key="pin", on_click=toggle)
 
@@ -98,12 +97,18 @@ def share(page: Page[Any]) -> None:
         declared = page.base.declarations()
         labels = state.HIDEABLE_GROUPS | {name: declared[name].label for name in page.shown}
         hide = st.pills(
-            "Hide, for a slide or a course page",
+            "Controls to hide, for a slide or a course page",
             labels,
             selection_mode="multi",
             format_func=lambda name: labels[name].partition(" · ")[0],
             key=f"{page.name}-hide",
             width=380,
+        )
+        st.session_state["projector"] = state.presenting()
+        st.toggle(
+            "Large type and thick lines, for a projector",
+            key="projector",
+            on_change=lambda: state.set_presenting(st.session_state["projector"]),
         )
         page.link_box(hide)
 
@@ -114,20 +119,19 @@ def animate(page: Page[Any], draw: Callable[[Any], Chart]) -> None:
     if "tools" in page.hidden or not sliders:
         return
     with st.popover("Animation"):
-        st.caption("One HTML file that plays this chart along a slider, with no server or network.")
+        st.caption("Save an HTML file that plays this chart along one slider. It works offline.")
         key = f"{page.name}-animation"
         name = st.selectbox(
             "Slider", sliders, format_func=lambda name: sliders[name].label, key=key
         )
-        stops, settings = sliders[name].stops, page.settings
+        stops = sliders[name].stops
+        if last := sliders[name].at_most:
+            stops = tuple(stop for stop in stops if stop <= getattr(page.settings, last))
         start, end = st.select_slider(
-            "From and to", stops, (stops[0], stops[-1]), lambda v: number(v, 4), key=f"{key}-{name}"
+            "Range",
+            stops,
+            (stops[0], stops[-1]),
+            lambda v: number(v, 4),
+            key=f"{key}-{name}-{len(stops)}",
         )
-        values = stops[stops.index(start) : stops.index(end) + 1]
-        st.download_button(
-            "Download",
-            lambda: animation_html(draw, settings, name, values),
-            f"{page.name}-{name}.html",
-            "text/html",
-            on_click="ignore",
-        )
+        page.animation_button(draw.__name__, name, (start, end))

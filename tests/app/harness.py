@@ -46,10 +46,14 @@ def board(app):
 
 def draw_all(app, **changes):
     """Every view of the page, after checking that each can be sent and shows something."""
-    settings = board(app).base.updated({name: str(value) for name, value in changes.items()})
+    texts, shown = {name: str(value) for name, value in changes.items()}, board(app)
+    if shown.work:
+        shown.jobs = shown.work.jobs(shown.base.updated(texts))
+        for job in shown.jobs:
+            job.advance(0)
     drawn = {}
-    for name, view in board(app).views.items():
-        content = drawn[name] = view.draw(settings)
+    for name, view in shown.views.items():
+        content = drawn[name] = view.draw(settings := shown.settings_for(name, texts))
         json.loads(dumps(encode(content)), parse_constant=_refuse)
         if isinstance(content, Chart):
             assert any(_is_in_sight(content, trace) for trace in content.traces), (name, settings)

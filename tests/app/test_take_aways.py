@@ -32,7 +32,7 @@ def test_every_charts_script_rebuilds_its_numbers(page, link, tmp_path, monkeypa
     shown = board(run_page(page, **link))
     settings, charts = shown.base, {name: v for name, v in shown.views.items() if v.whole}
     for name, view in charts.items():
-        (path := tmp_path / "script.py").write_text(view.script(settings), "utf-8")
+        (path := tmp_path / "script.py").write_text(view.script(settings, {}), "utf-8")
         names = runpy.run_path(str(path))
         pd.testing.assert_frame_equal(names["chart"].to_frame(), view.whole(settings).to_frame())
         assert (tmp_path / f"{name}.html").stat().st_size > 0

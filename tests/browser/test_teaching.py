@@ -1,8 +1,6 @@
 import re
-import xml.etree.ElementTree as ET
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
@@ -90,33 +88,6 @@ def test_play_steps_through_block_descent(visit):
     assert_allclose(so_far, exact, atol=0.01)
 
 
-def test_a_chart_leaves_as_images_numbers_a_script_and_an_animation(visit, browser, tmp_path):
-    visitor = visit("?n_members=3&n_unlabeled=50")
-    svg, png, csv, script = (
-        visitor.download(visitor.page.locator(f"[data-format={kind}]").first)
-        for kind in ("svg", "png", "csv", "py")
-    )
-    assert "M = 3, N = 400, V = 50: a minimum" in "".join(ET.parse(svg).getroot().itertext())
-    assert png.read_bytes().startswith(b"\x89PNG")
-    assert_allclose(
-        pd.read_csv(csv).query("series == 'SemiNCL'").y, visitor.trace("SemiNCL"), atol=1e-6
-    )
-    assert "SemiNCLRegressor(" in script.read_text("utf-8")
-
-    visitor.press("Animation")
-    file = visitor.download(visitor.page.get_by_test_id("stDownloadButton").locator("button"))
-    (html := tmp_path / "animation.html").write_bytes(file.read_bytes())
-    page = browser.new_page(offline=True)
-    page.goto(html.as_uri())
-    curve = "() => document.querySelector('.js-plotly-plot')._fullData.at(-1).y.join()"
-    expect(page.locator(".gtitle")).to_contain_text("λ1 = 0,")
-    first = page.evaluate(curve)
-    page.locator(".updatemenu-button").first.click()
-    expect(page.locator(".gtitle")).not_to_contain_text("λ1 = 0,")
-    assert page.evaluate(curve) != first
-    page.close()
-
-
 def test_clicks_label_and_link_points_and_the_boundary_moves(visit):
     visitor = visit("ssl-elm?n_links=0&graph_weight=0")
     X, before = Marked.of(ElmSettings()).scene.X, visitor.trace("SSL-ELM")
@@ -147,16 +118,3 @@ def test_a_lesson_computes_its_numbers_and_opens_the_full_page(visit):
     assert_allclose(visitor.settle().trace("SemiNCL"), curve, atol=1e-6)
     # What the link spelled out at its default does not follow to another data set.
     assert visitor.switch_to("Eight Gaussians").link().keys().isdisjoint({"noise", "n_labeled"})
-
-
-def test_a_sweep_shows_results_as_they_come_and_can_be_stopped(visit):
-    visitor = visit("sweep?vary=lambda1&vary2=lambda2&n_seeds=100&stopped=true")
-    progress = visitor.page.locator(".live-panel.progress")
-    visitor.press("Continue")
-    expect(progress).to_contain_text(re.compile(r"\b[1-9]\d? of 100"))
-    visitor.press("Stop")
-    expect(progress).to_contain_text("Continue")
-    stopped_at = visitor.settle().page.locator("progress").get_attribute("value")
-    assert visitor.trace("stability boundary; hatched: mostly saddles")
-    visitor.page.reload()
-    assert visitor.settle().page.locator("progress").get_attribute("value") == stopped_at

@@ -1,8 +1,9 @@
+import time
 from weakref import ref
 
 import numpy as np
 
-from semincl_core.experiments.caching import cached
+from semincl_core.experiments.caching import IDLE_SECONDS, cached, drop_results
 
 
 class Large:
@@ -29,3 +30,17 @@ def test_a_result_neither_keeps_its_input_nor_passes_to_the_next_at_that_address
         assert (number(large), number(large)) == (expected, expected)
         large = ref(large)
         assert large() is None
+
+
+def test_idle_results_are_dropped_but_one_in_use_is_found_again(monkeypatch):
+    now = 0
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    make = cached(10)(lambda name: Large())
+    held, idle, busy = make("held"), ref(make("idle")), ref(make("busy"))
+    now += IDLE_SECONDS - 1
+    make("busy")
+    now += 2
+    drop_results(idle_only=True)
+    assert idle() is None
+    assert busy() is not None
+    assert make("held") is held

@@ -40,7 +40,7 @@ function setUp(element, { name, main, backdrop, plotly }) {
   if (backdrop) element.views.push({ element, name: `${name}_backdrop`, isBackdrop: true, draw: drawLayer("back") });
   element.views.forEach(views.add);
   followPointer(plot, element.views[0]);
-  setUpMenu(element, plot, element.views[0]);
+  setUpMenu(element);
   loadPlotly(plotly).catch(() => {});
 }
 

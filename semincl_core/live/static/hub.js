@@ -1,4 +1,4 @@
-// The settings in the browser. An edit shows at once; Streamlit hears of it when the hand rests.
+// The settings in the browser. An edit shows at once, and Streamlit is told when the visitor pauses.
 const REST_MS = 150;
 
 const listeners = new Set();
@@ -96,7 +96,7 @@ export function flush() {
 }
 addEventListener("pointerdown", flush, { capture: true });
 
-// Streamlit takes in the old link first; Python then needs to know that it is no leftover.
+// After the Back button, Python must be told that the old link is wanted and is not a late rerun.
 addEventListener("popstate", () => {
   const { board } = session;
   setTimeout(() => session.board === board && location.pathname === session.path && send("back", Date.now()), 50);
@@ -109,7 +109,8 @@ export default function ({ data, setStateValue }) {
   for (const name in draft) if (!(name in data.settings)) delete draft[name];
   session = { ...data, path: location.pathname };
   send = setStateValue;
-  // After a page switch or a restart, repeat what was never heard.
+  document.documentElement.classList.toggle("presenting", data.isPresenting);
+  // After a page switch or a restart, send again the edits that Python never received.
   if (isNewBoard && Object.keys(draft).length) set({});
   notify();
 }

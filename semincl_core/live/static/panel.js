@@ -15,7 +15,7 @@ export default function ({ data, parentElement }) {
       if (html !== shown) element.innerHTML = shown = html;
       if (Object.keys(limits).length) hub.setLimits(limits);
     };
-    views.add((element.view = { element, name: data.name, draw, isPanel: true }));
+    views.add((element.view = { element, name: data.name, draw, isPanel: true, isProgress: data.isProgress }));
   });
   element.view.board = data.board;
   views.advance();

@@ -1,4 +1,4 @@
-// A chart's way out: an image, its numbers, or the script that rebuilds it.
+// Saves a chart as an image, as its numbers, or as a script that rebuilds it.
 import { ask } from "./hub.js";
 
 export const MENU = `
@@ -11,23 +11,29 @@ export const MENU = `
 
 const WANTS = { svg: "figure", png: "figure", csv: "csv", py: "script" };
 
-async function save(plot, view, format) {
-  const response = await ask(view, WANTS[format]);
+export async function requestFile(chart, want, extra = {}) {
+  const response = await ask(chart.views[0], want, { zoom: chart.zoom, hidden: chart.hiddenLines, ...extra });
   if (!response.ok) throw new Error(await response.text());
-  if (WANTS[format] === "figure") {
-    const figure = await response.json();
-    if (plot.parentElement.zoom) for (const axis of ["xaxis", "yaxis"]) figure.layout[axis].range = plot.layout[axis].range;
-    figure.data = figure.data.filter((trace) => !plot.parentElement.hiddenLines.includes(trace.name));
-    const size = { width: 900, height: 540, scale: format === "png" ? 3 : 1 };
-    return Plotly.downloadImage(figure, { format, filename: view.name, ...size });
-  }
+  return response;
+}
+
+export async function download(response, name) {
   const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: `${view.name}.${format}` }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function setUpMenu(element, plot, view) {
+async function save(chart, format) {
+  const response = await requestFile(chart, WANTS[format]);
+  if (WANTS[format] !== "figure") return download(response, `${chart.dataset.name}.${format}`);
+  const figure = await response.json();
+  figure.data = figure.data.filter((trace) => trace.visible !== "legendonly");
+  const size = { width: 900, height: 540, scale: format === "png" ? 3 : 1 };
+  return Plotly.downloadImage(figure, { format, filename: chart.dataset.name, ...size });
+}
+
+export function setUpMenu(element) {
   element.querySelector(".save").onclick = ({ target: { dataset } }) => {
-    if (dataset.format) save(plot, view, dataset.format).catch((error) => (element.dataset.problem = error.message));
+    if (dataset.format) save(element, dataset.format).catch((error) => (element.dataset.problem = error.message));
   };
 }

@@ -23,10 +23,11 @@ function place(stops, value) {
 
 const written = (value) => (value && Math.abs(value) < 1e-4 ? value.toExponential() : String(value));
 
-function setUp(element, { name, label, help, stops, whole }) {
+function setUp(element, { name, label, help, stops: allStops, whole, atMost }) {
   const [box, range] = element.querySelectorAll("input");
   const [play, pastLimit, note] = [".play", ".past-limit", ".help"].map((s) => element.querySelector(s));
-  const last = stops.length - 1;
+  let stops = allStops;
+  let last = stops.length - 1;
   const set = (value) => hub.set({ [name]: String(value) });
 
   element.dataset.name = name;
@@ -38,7 +39,10 @@ function setUp(element, { name, label, help, stops, whole }) {
 
   let shown;
   function show() {
-    const value = +hub.texts()[name];
+    const end = atMost ? +hub.texts()[atMost] : Infinity;
+    const value = Math.min(+hub.texts()[name], end);
+    stops = allStops.filter((stop) => !(stop > end));
+    if (last !== stops.length - 1) (range.max = last = stops.length - 1), (shown = undefined);
     if (value !== shown) {
       box.value = range.ariaValueText = written((shown = value));
       box.setCustomValidity("");

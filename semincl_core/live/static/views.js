@@ -1,5 +1,5 @@
-// Keeps views up to date in two lanes, one request in flight in each, so that the main chart
-// never waits for the others.
+// Keeps views up to date. The main chart, the other views and the progress panel each have a lane
+// with one request in flight, so that the main chart never waits for the others.
 import * as hub from "./hub.js";
 
 const RETRY_MS = 1000;
@@ -7,16 +7,23 @@ const QUICK_MS = 60; // A view slower than this waits for the hand to rest.
 const PAUSE = 4; // During a drag, the side lane idles this many times as long as it has worked.
 
 const views = new Set();
-const busy = { main: false, side: false };
+const busy = { main: false, side: false, progress: false };
 let waiting = [];
 let sideFreeAt = 0;
+let turns = 0; // Each reply of a progress panel is a turn of work, after which every view is redrawn.
 
 const frame = () => new Promise(requestAnimationFrame);
-const isStale = (view) => view.board === hub.board() && view.shown !== hub.fingerprint();
+const isBehindWork = (view) => (view.isProgress ? view.unfinished : view.turn !== turns);
+const isStale = (view) => view.board === hub.board() && (view.shown !== hub.fingerprint() || isBehindWork(view));
 const isWaiting = (view) => view.isFailing || (view.isPutOff && !view.element.isOnScreen);
 const isOpen = (view) => isStale(view) && view.element.checkVisibility() && !isWaiting(view);
-const markStale = (view) => view.element.classList.toggle(view.isBackdrop ? "stale-backdrop" : "stale", isStale(view));
 const mainView = () => [...views].find((view) => view.main && isOpen(view));
+
+function markStale(view) {
+  view.element.classList.toggle(view.isBackdrop ? "stale-backdrop" : "stale", isStale(view));
+  // A view that only waits for more results is not dimmed.
+  view.element.classList.toggle("unfinished", view.shown === hub.fingerprint() && isStale(view));
+}
 
 function noteSight(entries) {
   for (const entry of entries) entry.target.isOnScreen = entry.isIntersecting;
@@ -39,6 +46,17 @@ export function advance() {
   }
   if (!busy.main && mainView()) runMain(mainView());
   else if (!busy.main) runSide();
+  runProgress();
+}
+
+async function runProgress() {
+  const view = [...views].find((view) => view.isProgress && isOpen(view));
+  if (!view || busy.progress || !hub.isResting) return;
+  busy.progress = true;
+  await refresh(view);
+  busy.progress = false;
+  turns++;
+  advance();
 }
 
 async function runMain(view, ahead) {
@@ -57,7 +75,7 @@ async function runSide() {
   const mayFollow = (view) => (view.isBackdrop || view.cost < QUICK_MS) && performance.now() > sideFreeAt;
   const isDue = (view) => hub.isResting || (view.element.isOnScreen && (!isWatchingMain || mayFollow(view)));
   const [view] = [...views]
-    .filter((view) => !view.main && isOpen(view) && isDue(view))
+    .filter((view) => !view.main && !view.isProgress && isOpen(view) && isDue(view))
     .sort((a, b) => !a.element.isOnScreen - !b.element.isOnScreen || a.doneAt - b.doneAt);
   if (!view) return;
   busy.side = true;
@@ -77,12 +95,12 @@ function request(view) {
   const isUnseen = !view.main && !view.isPanel && view.element.isOnScreen === false;
   const reply = hub.ask(view, isUnseen ? "unseen" : "view");
   reply.catch(() => {}); // One that was asked ahead may never be awaited.
-  return { asked: hub.fingerprint(), isUnseen, reply };
+  return { asked: hub.fingerprint(), turn: turns, isUnseen, reply };
 }
 
 async function refresh(view, ahead) {
   const start = performance.now();
-  const { asked, isUnseen, reply } = ahead ?? request(view);
+  const { asked, turn, isUnseen, reply } = ahead ?? request(view);
   let next;
   try {
     const response = await reply;
@@ -94,11 +112,10 @@ async function refresh(view, ahead) {
     // In a drag, the server works on the next picture while the browser paints this one.
     if (view.main && asked !== hub.fingerprint() && isOpen(view)) next = request(view);
     if (view.element.isConnected) await view.draw(content);
-    view.shown = content.unfinished ? null : asked;
-    view.element.classList.toggle("unfinished", !!content.unfinished);
+    Object.assign(view, { shown: asked, turn, unfinished: !!content.unfinished });
     delete view.element.dataset.problem;
   } catch (error) {
-    if (error.isFinal) view.shown = asked;
+    if (error.isFinal) Object.assign(view, { shown: asked, turn, unfinished: false });
     else retryLater(view, "isFailing");
     view.element.dataset.problem = error.isFinal ? error.message : "Waiting for the server…";
   }

@@ -1,0 +1,34 @@
+"""A real server, without a browser."""
+
+from http.client import HTTPConnection
+from urllib.parse import urlparse
+
+import pytest
+
+from semincl_core.ui import server
+from tests.browser.driver import serve
+
+PATHS = ("/", "/_stcore/health", "/_stcore/stream", "/live/static/hub.js")
+
+
+def status(url, path, host):
+    connection = HTTPConnection(urlparse(url).netloc)
+    connection.request("GET", path, headers={"Host": host})
+    return connection.getresponse().status
+
+
+def test_loopback_answers_only_to_its_own_names(tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "config.toml").write_text(
+        '[browser]\nserverAddress = "course.example"'
+    )
+    with serve(tmp_path) as url:
+        assert {status(url, path, "foreign.example:8501") for path in PATHS} == {400}
+        for host in ("localhost:8501", "127.0.0.1", "[::1]:8501", "course.example"):
+            assert status(url, "/live/static/hub.js", host) == 200
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0", "::", None])
+def test_a_server_that_is_open_to_a_network_answers_to_any_name(address, monkeypatch):
+    monkeypatch.setattr(server.st, "get_option", {"server.address": address}.get)
+    assert server._host_names() == ["*"]
