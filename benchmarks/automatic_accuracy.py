@@ -15,9 +15,9 @@ from joblib import Memory
 from threadpoolctl import threadpool_limits
 
 from semincl_core import AutoSSLClassifier, AutoSSLRegressor
-from semincl_core.data.paper_sets import load_set
-from semincl_core.data.published import published_table
-from semincl_core.data.splits import LABEL_RATES, scaled_error, split_by_rate
+from semincl_core.paper.contents import TABLE_2, TABLE_4
+from semincl_core.paper.sets import load_set
+from semincl_core.paper.splits import scaled_error, split_by_rate
 
 # The sets whose data match the paper's, as far as its error levels show.
 PAPER_SETS = {
@@ -31,16 +31,17 @@ SPLITS = {"table4": 20, "table2": 3, "development": 3, "held-out": 3}
 
 def against_paper(table: str, n_splits: int, data_dir: str | None) -> None:
     learner, unit = (AutoSSLClassifier, 100) if table == "table4" else (AutoSSLRegressor, 1)
-    printed = published_table(table).query("method == 'SemiNCL'")
+    record = TABLE_4 if table == "table4" else TABLE_2
+    printed = record.published.query("method == 'SemiNCL'")
     printed = printed.set_index(["dataset", "label_rate"])["mean"]
     rows = []
     for name in PAPER_SETS[table].split():
         data = load_set(name, data_dir)
-        for rate in LABEL_RATES[table]:
+        for rate in record.label_rates:
             for seed in range(n_splits):
                 part = split_by_rate(data, rate, seed)
                 model = learner(random_state=seed).fit(part.X, part.y, part.X_unlabeled)
-                error = unit * scaled_error(data, model.predict(part.X_test), part.y_test)
+                error = unit * scaled_error(data, part, model.predict(part.X_test))
                 rows.append((name, rate, seed, error, printed[name.removesuffix("_lastcol"), rate]))
     errors = pd.DataFrame(rows, columns=["set", "rate", "seed", "automatic", "paper"])
     cells = errors.groupby(["set", "rate"])[["automatic", "paper"]].mean()

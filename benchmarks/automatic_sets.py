@@ -40,7 +40,7 @@ def _made(maker: Callable[..., tuple[Floats, Floats]], *args: int, **settings: f
     return partial(maker, *args, random_state=0, **settings)
 
 
-# The learner was designed on "development". "held-out" was run once it was final.
+# The learner's design was chosen on the "development" sets, and never on the "held-out" ones.
 SETS: dict[tuple[str, str], dict[str, Loader]] = {
     ("development", "classes"): {
         "digits": partial(datasets.load_digits, return_X_y=True),

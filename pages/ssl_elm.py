@@ -30,8 +30,8 @@ with results:
     with beside:
         page.chart(elm_chart, height=230)
         page.chart(semincl_chart, height=230)
-        st.caption(SEMINCL_CAPTION)
     with toolbar.toolbar():
         toolbar.drawing_tools(page, "marks", TOOLS, PLUS)
         toolbar.share(page)
         toolbar.animate(page, ssl_elm_chart)
+    st.caption(SEMINCL_CAPTION)

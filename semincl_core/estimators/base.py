@@ -1,7 +1,7 @@
 """What every semi-supervised estimator shares: reading data, coding targets and scoring.
 
-A method works on standardized targets (N, C) and supplies `_outputs`. The two classes at the end
-turn that into a regressor or a classifier.
+A method works on scaled targets (N, C) and supplies `_outputs`. The two classes at the end turn
+that into a regressor or a classifier.
 """
 
 from collections.abc import Callable
@@ -21,7 +21,6 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from semincl_core.estimators.folds import N_FOLDS, deal_folds, group_copies
 from semincl_core.estimators.inputs import as_dense, is_cross_validating
 from semincl_core.estimators.labels import is_minus_one, read_classes, read_numbers
-from semincl_core.estimators.threads import one_thread as one_thread
 from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto.targets import LogScale
 from semincl_core.numerics.scaling import MAX_WILD_SHARE, Scaling, wild_values
@@ -31,13 +30,13 @@ from semincl_core.numerics.scaling import MAX_WILD_SHARE, Scaling, wild_values
 class Training:
     X: Floats  # labeled rows
     y: Floats  # their standardized targets, (N, C)
-    X_unlabeled: Floats  # the unlabeled rows of X, then those given apart
+    X_unlabeled: Floats  # the unlabeled rows of X, then those of X_unlabeled
     labeled: Mask  # which rows of the caller's X have a label
-    strata: Ints  # what folds are balanced on
+    strata: Ints  # the class of each labeled row, or 0 for numbers; folds are balanced on it
     groups: Ints  # a number for each labeled row, which its copies share
 
     def all_rows(self) -> Floats:
-        """The caller's X in its own order, then the unlabeled rows given apart."""
+        """The caller's X in its own order, then X_unlabeled."""
         rows = np.empty((len(self.X) + len(self.X_unlabeled), self.X.shape[1]))
         has_label = np.pad(self.labeled, (0, len(rows) - len(self.labeled)))
         rows[has_label], rows[~has_label] = self.X, self.X_unlabeled
@@ -60,7 +59,7 @@ class SemiSupervised:
     predict: Callable[..., NDArray[Any]]
     _metric: Callable[..., float]
     _read_labels: Callable[..., tuple[Mask, NDArray[Any]]]
-    _read_known_labels: Callable[..., tuple[Mask, NDArray[Any]]]
+    _read_test_labels: Callable[..., tuple[Mask, NDArray[Any]]]
     _learn_targets: Callable[..., tuple[Floats, Ints]]
     _targets: Callable[..., Floats]
 
@@ -134,7 +133,7 @@ class SemiSupervised:
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """R² for a regressor and accuracy for a classifier, on the labeled rows alone."""
         predictions = self.predict(X)
-        labeled, labels = self._read_known_labels(y)
+        labeled, labels = self._read_test_labels(y)
         check_consistent_length(predictions, labeled, sample_weight)
         if not labeled.any():
             raise ValueError("y has no labels to score: every row is marked as unlabeled.")
@@ -151,7 +150,7 @@ class SemiSupervised:
 
 class SemiSupervisedRegressor(SemiSupervised, RegressorMixin, BaseEstimator):
     _metric = staticmethod(r2_score)
-    _read_labels = _read_known_labels = staticmethod(read_numbers)
+    _read_labels = _read_test_labels = staticmethod(read_numbers)
 
     def predict(self, X: ArrayLike) -> Floats:
         """Predicted targets, (n_rows,)."""
@@ -186,7 +185,7 @@ class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
     def _read_labels(self, y: ArrayLike | None) -> tuple[Mask, NDArray[Any]]:
         return read_classes(y, self.minus_one)
 
-    def _read_known_labels(self, y: ArrayLike) -> tuple[Mask, NDArray[Any]]:
+    def _read_test_labels(self, y: ArrayLike) -> tuple[Mask, NDArray[Any]]:
         return read_classes(y, "class" if any(map(is_minus_one, self.classes_)) else "unlabeled")
 
     def _learn_targets(self, labels: NDArray[Any]) -> tuple[Floats, Ints]:

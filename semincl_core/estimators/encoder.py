@@ -125,12 +125,20 @@ def read_table(estimator: BaseEstimator, X: ArrayLike, reset: bool) -> pd.DataFr
 
 
 def _is_numeric(column: pd.Series) -> bool:
-    return column.dtype.kind in "mM" or infer_dtype(column) in _NUMBERS
+    return _holds_dates(column) or column.dtype.kind == "m" or _kind(column) in _NUMBERS
+
+
+def _holds_dates(column: pd.Series) -> bool:
+    return column.dtype.kind == "M" or _kind(column) in ("date", "datetime")
+
+
+def _kind(column: pd.Series) -> str:
+    return infer_dtype(column.dropna() if column.dtype == object else column)
 
 
 def _as_numbers(column: pd.Series) -> Floats:
-    if column.dtype.kind == "M":
-        column = column - pd.Timestamp(0, tz=column.dt.tz)
+    if _holds_dates(column):
+        column = pd.to_datetime(column, utc=True) - pd.Timestamp("1970-01-01", tz="UTC")
     if column.dtype.kind == "m":
         column = column.dt.total_seconds()
     try:

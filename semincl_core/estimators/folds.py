@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import is_object_dtype
 from scipy.sparse import issparse, lil_array
 
 from semincl_core.numerics import Ints
@@ -56,4 +57,6 @@ def _number_rows(X: Any) -> Ints:
         X = pd.DataFrame({"columns": map(str, lists.rows), "values": map(str, lists.data)})
     elif not isinstance(X, pd.DataFrame):
         X = pd.DataFrame(np.reshape(X, (len(X), -1)))
+    # Cells such as lists cannot be hashed, but their text can.
+    X = X.astype({name: str for name, dtype in X.dtypes.items() if is_object_dtype(dtype)})
     return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]

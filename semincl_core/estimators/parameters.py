@@ -1,4 +1,4 @@
-"""Checks of constructor parameters, with messages that name the parameter and the way out."""
+"""Checks of constructor parameters, with messages that name the parameter and its valid values."""
 
 from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
@@ -12,15 +12,15 @@ Grid = TypeVar("Grid", bound=Sequence[float] | None)
 
 
 def candidates(
-    name: str, value: Searchable, grids: Mapping[str, Grid], least: float = -np.inf
+    name: str, value: Searchable, grids: Mapping[str, Grid], minimum: float = -np.inf
 ) -> Sequence[float] | Grid:
     """The values to try for a parameter. `grids` has those that each name stands for."""
     if isinstance(value, str) and value in grids:
         return grids[value]
     values = np.ravel(np.array(value, dtype=object))
-    if len(values) and all(_is_number(each, least) for each in values):
+    if len(values) and all(_is_number(each, minimum) for each in values):
         return [float(each) for each in values]
-    number = "a finite number" + (f" of at least {least:g}" if np.isfinite(least) else "")
+    number = "a finite number" + (f" of at least {minimum:g}" if np.isfinite(minimum) else "")
     named = " or ".join(map(repr, grids))
     raise ValueError(f"{name} must be {number}, a list of them, or {named}; got {value!r}.")
 
@@ -30,5 +30,5 @@ def check_choice(name: str, value: object, options: Collection[object]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
 
 
-def _is_number(value: object, least: float) -> bool:
-    return isinstance(value, Real) and least <= float(value) and bool(np.isfinite(float(value)))
+def _is_number(value: object, minimum: float) -> bool:
+    return isinstance(value, Real) and minimum <= float(value) and bool(np.isfinite(float(value)))

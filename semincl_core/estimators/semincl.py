@@ -159,7 +159,7 @@ class _SemiNCL(SemiSupervised):
         members = self._members(X)
         targets = np.full_like(members[:, 0], np.nan)
         if y is not None:
-            labeled, labels = self._read_known_labels(y)
+            labeled, labels = self._read_test_labels(y)
             check_consistent_length(members, labeled)
             targets[labeled] = self._targets(labels)
         return decompose(members, targets)
@@ -236,7 +236,7 @@ class _SemiNCL(SemiSupervised):
         grids = Grids(
             candidates("lambda1", self.lambda1, {"auto": LAMBDA1_GRID, "paper": PAPER_GRID}),
             candidates("lambda2", self.lambda2, {"auto": None, "paper": PAPER_GRID}),
-            candidates("alpha", self.alpha, {"auto": ALPHA_GRID}, least=0),
+            candidates("alpha", self.alpha, {"auto": ALPHA_GRID}, minimum=0),
         )
         return grids, (int(counts[0]), int(counts[-1]))
 

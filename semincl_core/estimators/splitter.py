@@ -99,4 +99,6 @@ class LabeledKFold(BaseCrossValidator):
 def _take(X: ArrayLike, rows: Ints) -> ArrayLike:
     if isinstance(X, pd.DataFrame):
         return X.iloc[rows]
+    if isinstance(X, list):  # Its rows may differ in length.
+        return np.array(X, dtype=object)[rows]
     return (csr_array(X) if issparse(X) else np.asarray(X))[rows]

@@ -135,7 +135,7 @@ class _SSLELM(SemiSupervised):
         check_scalar(self.n_hidden, "n_hidden", Integral, min_val=1)
         check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
         check_choice("features", self.features, FEATURES)
-        return candidates("width", self.width, {"auto": WIDTHS}, least=0.01), Grids(
+        return candidates("width", self.width, {"auto": WIDTHS}, minimum=0.01), Grids(
             candidates("alpha", self.alpha, {"auto": ALPHAS}, 0),
             candidates("graph_weight", self.graph_weight, {"auto": GRAPH_WEIGHTS}, 0),
             candidates("must_link_weight", self.must_link_weight, {"auto": MUST_LINK_WEIGHTS}, 0),

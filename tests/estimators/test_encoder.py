@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,13 @@ def test_each_type_of_column():
     assert_array_equal(encoder.transform(new)[0, 5:], [0, 0, 0, 1])
     with pytest.raises(ValueError, match="Column 'count' must hold numbers"):
         encoder.transform(table.assign(count="many"))
+
+
+@pytest.mark.parametrize("dtype", [object, "datetime64[s]", "date32[pyarrow]"])
+def test_dates_are_seconds_since_1970(dtype):
+    dates = pd.Series([date(1970, 1, 2), date(1500, 1, 1)], dtype=dtype)
+    seconds = [86400, (date(1500, 1, 1) - date(1970, 1, 1)).total_seconds()]
+    assert TableEncoder().fit_transform(dates.to_frame())[:, 0].tolist() == seconds
 
 
 def test_a_wild_value_is_a_gap():

@@ -35,7 +35,16 @@ def test_the_only_label_of_a_class_always_trains():
         held_out([0, 1, -1], task="classification")
 
 
-@pytest.mark.parametrize("form", [np.asarray, csr_array, lambda X: pd.DataFrame(X).astype(str)])
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.asarray,
+        csr_array,
+        lambda X: pd.DataFrame(X).astype(str),
+        lambda X: [{0: a} for a, _ in X],
+    ],
+    ids=["array", "sparse", "text", "dicts"],
+)
 @pytest.mark.parametrize("task", ["classification", "regression"])
 def test_copies_of_a_row_are_tested_together(rng, task, form):
     original = rng.integers(30, size=90)

@@ -45,7 +45,7 @@ class Comparison(SemiSupervised):
         scaling = Scaling.of(training.all_rows())
         X, X_unlabeled = scaling.apply(training.X), scaling.apply(training.X_unlabeled)
         self._learn(replace(training, X=X, X_unlabeled=X_unlabeled), draw_seed(self.random_state))
-        self._finish(X, training)
+        self._fit_probabilities(X, training)
         self.scaling_ = scaling
         return self
 
@@ -55,13 +55,13 @@ class Comparison(SemiSupervised):
     def _outputs(self, X: Floats) -> Floats:
         return self._evaluate(self.scaling_.apply(X))
 
-    def _finish(self, X: Floats, training: Training) -> None:
+    def _fit_probabilities(self, X: Floats, training: Training) -> None:
         if isinstance(self, SemiSupervisedClassifier):
             self._calibrate(self._evaluate(X), training.strata)
 
-    def _grid(self, name: str, automatic: Sequence[float], least: float = 0) -> Sequence[float]:
+    def _grid(self, name: str, automatic: Sequence[float], minimum: float = 0) -> Sequence[float]:
         value: Searchable = getattr(self, name)
-        return candidates(name, value, {"auto": automatic}, least)
+        return candidates(name, value, {"auto": automatic}, minimum)
 
     def _learn(self, training: Training, seed: int) -> None:
         raise NotImplementedError

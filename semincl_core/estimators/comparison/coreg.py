@@ -34,13 +34,13 @@ class Learner:
 
     def gains(self, pool: Ints) -> tuple[Floats, Floats]:
         """The guess at each row of `pool`, and how much it would lower its neighbours' error."""
-        around = self.neighbours[pool]
-        guesses = self.targets[around].mean(axis=1)
-        theirs = self.targets[self.neighbours[around]]
-        residuals = self.targets[around] - theirs.mean(axis=2)
+        neighbours = self.neighbours[pool]
+        guesses = self.targets[neighbours].mean(axis=1)
+        second_targets = self.targets[self.neighbours[neighbours]]
+        residuals = self.targets[neighbours] - second_targets.mean(axis=2)
         # A new row can only displace each neighbour's farthest neighbour, so no refit is needed.
-        enters = self.distances[pool] < self.distances[around, -1]
-        shifts = enters * (guesses[:, None] - theirs[..., -1]) / self.k
+        enters = self.distances[pool] < self.distances[neighbours, -1]
+        shifts = enters * (guesses[:, None] - second_targets[..., -1]) / self.k
         return guesses, np.sum(residuals**2 - (residuals - shifts) ** 2, axis=1)
 
     def add(self, row: int, target: float) -> None:
@@ -56,7 +56,7 @@ class Learner:
 class COREGRegressor(Comparison, SemiSupervisedRegressor):
     """Regressors of Minkowski orders 2 and 5, each of which labels rows for the other.
 
-    k is validated on the pair before co-training, which costs one search and not 75 co-trainings.
+    k is chosen by validating the two regressors before co-training, which is far quicker.
     """
 
     def __init__(
@@ -112,12 +112,12 @@ class COREGRegressor(Comparison, SemiSupervisedRegressor):
 def _best_count(X: Floats, y: Floats, counts: Sequence[int], folds: Sequence[Ints]) -> int:
     if len(counts) == 1:
         return min(counts[0], len(X))
-    most = min(max(counts), len(X) - max(map(len, folds)))
-    outputs = np.zeros((len(X), most))  # a column for each k
+    max_k = min(max(counts), len(X) - max(map(len, folds)))
+    outputs = np.zeros((len(X), max_k))  # a column for each k
     for held_out in folds:
         X_kept, y_kept = np.delete(X, held_out, axis=0), np.delete(y, held_out)
         for order in ORDERS:
-            around = y_kept[nearest(X_kept, X[held_out], most, order)[1]]
-            outputs[held_out] += around.cumsum(axis=1) / np.arange(1, most + 1) / len(ORDERS)
+            neighbours = y_kept[nearest(X_kept, X[held_out], max_k, order)[1]]
+            outputs[held_out] += neighbours.cumsum(axis=1) / np.arange(1, max_k + 1) / len(ORDERS)
     errors = np.mean((outputs - y[:, None]) ** 2, axis=0)
-    return min((min(k, most) for k in counts), key=lambda k: errors[k - 1])
+    return min((min(k, max_k) for k in counts), key=lambda k: errors[k - 1])

@@ -67,16 +67,16 @@ def tuned_minimum(
 ) -> Solution:
     """The minimum of E for Z (n_views, N, W) and y (N, C), at the best α and γ."""
     # In the eigenvectors of S both penalties are diagonal.
-    roughness, basis = np.linalg.eigh(S)
+    eigenvalues, basis = np.linalg.eigh(S)
     ridge = _Ridge(Z @ basis, y, folds)
-    penalties = {(a, g): a + g * np.maximum(roughness, 0) for a, g in product(alphas, gammas)}
+    penalties = {(a, g): a + g * np.maximum(eigenvalues, 0) for a, g in product(alphas, gammas)}
     errors = {pair: ridge.validation_error(penalty) for pair, penalty in penalties.items()}
     best = min(errors, key=errors.__getitem__)
     return Solution(errors[best], *best, basis @ ridge.weights(penalties[best]))
 
 
 class _Ridge:
-    """Least squares with a penalty for each weight, solved in rows or in weights, the fewer."""
+    """Least squares with a penalty for each weight, solved in the smaller of its two forms."""
 
     def __init__(self, Z: Floats, y: Floats, folds: Sequence[Ints]) -> None:
         self.y, self.folds, self.mean_view = y, folds, Z.mean(axis=0)
@@ -93,15 +93,15 @@ class _Ridge:
 
     def validation_error(self, penalty: Floats) -> float:
         if self.is_wide:
-            spread = self.rows / penalty
-            products = spread @ self.rows.T
+            scaled_rows = self.rows / penalty
+            products = scaled_rows @ self.rows.T
         squares = 0.0
         for fold, (held_out, kept) in enumerate(zip(self.folds, self.kept, strict=True)):
             n_kept = len(self.y) - len(held_out)
             if self.is_wide:
-                pulls = np.zeros_like(self.targets)
-                pulls[kept] = _solve(products[kept][:, kept], n_kept, self.targets[kept])
-                weights = spread.T @ pulls
+                dual = np.zeros_like(self.targets)
+                dual[kept] = _solve(products[kept][:, kept], n_kept, self.targets[kept])
+                weights = scaled_rows.T @ dual
             else:
                 weights = _solve(self.sums[fold][0], n_kept * penalty, self.sums[fold][1])
             squares += np.sum((self.mean_view[held_out] @ weights - self.y[held_out]) ** 2)

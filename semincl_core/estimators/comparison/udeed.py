@@ -85,7 +85,7 @@ class UDEEDClassifier(TwoClassComparison):
         N, shape = len(signed), (signed.shape[1], self.n_members)
         counts = np.random.default_rng([seed, 8]).multinomial(N, np.full(N, 1 / N), shape[1]).T
 
-        # The bias is as good as free, as is usual, yet stays finite on a sample of one class.
+        # The bias has almost no penalty, but stays finite on a sample that holds only one class.
         ridge = np.repeat([*np.ones(shape[0] - 1), _BIAS_RIDGE], shape[1])
 
         def cost(flat: Floats) -> tuple[float, Floats]:
