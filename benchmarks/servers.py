@@ -18,6 +18,17 @@ class Server(NamedTuple):
     url: str
     pid: int
 
+    def megabytes(self) -> float:
+        """The resident memory of the server and its worker processes. Linux only."""
+        pids, pages = [str(self.pid)], 0
+        for children in Path(f"/proc/{self.pid}/task").glob("*/children"):
+            with suppress(OSError):  # The thread has just ended.
+                pids += children.read_text().split()
+        for pid in pids:
+            with suppress(OSError):
+                pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        return pages * 4096 / 1e6
+
 
 @contextmanager
 def serve(script: Path, *flags: str) -> Iterator[Server]:

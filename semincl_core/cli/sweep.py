@@ -140,7 +140,7 @@ def _write(
         figures[name] = chart.to_plotly().update_layout(width=900, height=540)
         texts |= {
             f"{name}.html": chart.to_html(),
-            f"{name}.csv": chart.to_frame().to_csv(index=False),
+            f"{name}.csv": chart.to_csv(),
         }
     with folder.replacing_files(_seed_keys(runs, settings)) as draft:
         for name, text in texts.items():
