@@ -37,28 +37,30 @@ def table(n_rows: int) -> bytes:
     return cells.to_csv(index=False).encode()
 
 
-async def start_job(server: Server, number: int, is_sweep: bool) -> Visitor:
-    if is_sweep:
-        query = f"{LARGEST_SWEEP}&data_seed={100 * number}"
-        return await Visitor(server, number, "sweep", query).arrive()
-    visitor = await Visitor(server, number, "your-data", sees_all=True).arrive()
-    await visitor.upload(await asyncio.to_thread(table, 50_000))
-    return visitor
+async def start(server: Server, number: int, kind: str) -> Visitor:
+    if kind == "upload":
+        visitor = await Visitor(server, number, "your-data", sees_all=True).arrive()
+        await visitor.upload(await asyncio.to_thread(table, 50_000))
+        return visitor
+    page, query = ("sweep", LARGEST_SWEEP) if kind == "sweep" else ("hessian-bound", LARGEST)
+    return await Visitor(server, number, page, f"{query}&data_seed={100 * number}").arrive()
 
 
 @asynccontextmanager
-async def others_working(server: Server, n_sweeps: int, n_uploads: int) -> AsyncIterator[None]:
-    """Visitors who run the largest sweep or fit an upload, and start again when it is done."""
+async def others_working(server: Server, kinds: list[str]) -> AsyncIterator[None]:
+    """Visitors who never rest. They sweep, fit an upload, or draw the largest Hessian map."""
 
     async def work(visitor: Visitor, number: int) -> None:
         while not is_over:
-            if not await asyncio.to_thread(visitor.watch_one_turn):
+            if kinds[number] == "map":
+                await visitor.move(["data_seed"], time.perf_counter() + 5)
+            elif not await asyncio.to_thread(visitor.watch_one_turn):
                 await visitor.socket.close()
-                visitor = await start_job(server, number, number < n_sweeps)
+                visitor = await start(server, number, kinds[number])
         await visitor.socket.close()
 
     is_over = False
-    visitors = [await start_job(server, n, n < n_sweeps) for n in range(n_sweeps + n_uploads)]
+    visitors = [await start(server, number, kind) for number, kind in enumerate(kinds)]
     tasks = [asyncio.create_task(work(visitor, n)) for n, visitor in enumerate(visitors)]
     await asyncio.sleep(3 * bool(tasks))
     yield
@@ -79,7 +81,7 @@ async def lecture(server: Server, pages: tuple[str, ...] = PAGES, n_busy: int = 
     visitors = [
         await Visitor(server, n, pages[n % len(pages)]).arrive() for n in range(30 - n_busy)
     ]
-    async with others_working(server, n_busy // 2, n_busy // 2):
+    async with others_working(server, ["sweep", "upload"] * (n_busy // 2)):
         await asyncio.gather(*map(take_part, visitors))
         replies = (reply for visitor in visitors for reply in visitor.replies[1:])
         kinds, seconds = map(np.array, zip(*replies, strict=True))
@@ -106,15 +108,15 @@ async def drag(server: Server) -> None:
         browser = await playwright.chromium.launch(executable_path=path, args=probe.FLAGS)
         slider = ".live-slider[data-name=lambda1] input[type=range]"
         page, cdp = await probe.open_app(browser, server.url, slider)
-        for n_sweeps, n_uploads in [(0, 0), (4, 0), (3, 3)]:
-            async with others_working(server, n_sweeps, n_uploads):
+        for kinds in ([], ["sweep"] * 4, ["sweep", "upload"] * 3, ["map"] * 4):
+            async with others_working(server, kinds):
                 drags = [
                     await probe.drag(page, cdp, page.locator(slider), 2, 200, back)
                     for back in (False, True, False)
                 ]
                 rate = median(each["redraws/s"] for each in drags)
                 print(
-                    f"beside {n_sweeps} sweeps and {n_uploads} uploads: {rate} a second", flush=True
+                    f"beside {kinds}: {rate} a second", flush=True
                 )
 
 
@@ -146,7 +148,7 @@ async def ceiling(server: Server) -> None:
         for _ in range(3):
             await visitor.move(["data_seed"])
 
-    async with others_working(server, 4, 2):
+    async with others_working(server, ["sweep", "sweep", "upload"] * 2):
         staying = await upload_largest(server, 10)
         await asyncio.gather(*map(fill_caches, range(6)))
         await asyncio.gather(*(visitor.socket.close() for visitor in staying))

@@ -165,4 +165,4 @@ def _with_interval(name: str, run: Run, samples: Floats, look: style.Line) -> li
 def _saddle_marks(run: Run, heights: Floats) -> Trace:
     mostly = share(run.is_saddle) > 0.5
     values = np.array(run.variations[0].values)
-    return dots("saddle point for most seeds", values[mostly], heights[mostly], style.SADDLE_MARK)
+    return dots("usually a saddle", values[mostly], heights[mostly], style.SADDLE_MARK)
