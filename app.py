@@ -4,12 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from semincl_core.live.routes import routes
-from semincl_core.ui import shell
+from semincl_core.ui import server, shell
 
 PAGES = {
     "sinc": "Sinc",
     "eight-gaussians": "Eight Gaussians",
+    "playground": "Playground",
     "hessian-bound": "Hessian bound",
     "ssl-elm": "SSL-ELM",
     "lessons": "Lessons",
@@ -29,4 +29,4 @@ def main() -> None:
     )
 
 
-app = st.App(main, routes=routes(st.get_option("server.baseUrlPath")))
+app = st.App(main, **server.options())

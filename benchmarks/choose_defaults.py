@@ -1,13 +1,13 @@
-"""Choose the settings that each demo opens on, by the median over seeds.
+"""Choose the settings that the paper's two examples open on, without choosing a seed.
 
     python benchmarks/choose_defaults.py
 
-The rule, on seeds 100 to 119. A candidate must
-  1. be a true minimum on every seed, with room to spare (λ2 at most 0.9 of the limit);
-  2. leave NCL within 10% of its own best median on the grid, so that the baseline is fair;
-  3. beat λ2 = 0 on the same networks in the median, and on at least 15 of the 20 seeds.
-A positive λ2 is preferred, then the least median error. The choice is then measured on seeds
-0 to 19, which took no part in it.
+Centres come from labeled points, and both λ are positive and at most 0.5, as on the paper's grid.
+On seeds 100 to 139 a candidate must
+  1. be a true minimum, and beat NCL with the same λ1 and α, on at least 95% of the seeds;
+  2. have an α at which NCL is within 25% of its best median, so that the baseline is fair.
+Among those, the winner is the one whose least effective slider changes the fit most. The winner is
+then measured on seeds 200 to 399, which took no part in the choice.
 """
 
 from dataclasses import replace
@@ -20,37 +20,42 @@ from threadpoolctl import threadpool_limits
 from semincl_core.experiments import fits
 from semincl_core.experiments.settings import Settings
 
-NAMES = ["tune_bases", "alpha", "lambda1", "lambda2"]
-LAMBDA2 = (-0.1, -0.01, -0.001, 0.0001, 0.001, 0.005, 0.02, 0.1)
-GRID = list(product((False, True), 10.0 ** np.arange(-6, 0), (0.3, 0.5, 0.7), LAMBDA2))
+NAMES = ["tune_bases", "lambda1", "alpha", "lambda2"]
+ALPHAS = (1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1)
+LAMBDA2S = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3)
+GRID = list(product((False, True), (0.3, 0.5), ALPHAS, LAMBDA2S))
+# Moving V to 0 gives the same fit as moving λ2 to 0.
+MOVES = [{"lambda1": 0.99, "lambda2": 0.0}, {"lambda2": 0.0}, {"n_members": 3}]
+
+
+def outcome(settings: Settings) -> dict[str, float]:
+    fit, ncl, grid = fits.semincl(settings), fits.ncl(settings), settings.demo.grid
+    result = {"SemiNCL": fit.test_error, "NCL": ncl.test_error, "change": np.nan}
+    if fit.is_minimum:
+        others = [fits.semincl(replace(settings, **move)).predict(grid) for move in MOVES]
+        changes = np.sqrt(np.mean((np.array(others) - fit.predict(grid)) ** 2, axis=(1, 2)))
+        result["change"] = changes.min() / fit.data.y.std()
+    return result | {"wins": fit.is_minimum and fit.test_error < ncl.test_error}
 
 
 def measure(dataset: str, grid: list[tuple], seeds: range) -> pd.DataFrame:
-    rows = []
+    rows, start = [], Settings.of(dataset=dataset, centres="labeled")
     for seed, values in product(seeds, grid):
         chosen = dict(zip(NAMES, values, strict=True))
-        settings = replace(
-            Settings.of(dataset=dataset), data_seed=seed, network_seed=seed, **chosen
-        )
-        fit, zero, ncl = fits.semincl(settings), fits.without_lambda2(settings), fits.ncl(settings)
-        errors = {"SemiNCL": fit.test_error, "lambda2=0": zero.test_error, "NCL": ncl.test_error}
-        is_safe = settings.lambda2 <= 0.9 * fit.lambda2_limit
-        rows.append(chosen | errors | {"wins": fit.test_error < zero.test_error, "safe": is_safe})
-    medians = dict.fromkeys(errors, "median")
-    return pd.DataFrame(rows).groupby(NAMES).agg(medians | {"wins": "sum", "safe": "sum"})
+        rows.append(chosen | outcome(replace(start, data_seed=seed, network_seed=seed, **chosen)))
+    summaries = dict.fromkeys(("SemiNCL", "NCL", "change"), "median") | {"wins": "mean"}
+    return pd.DataFrame(rows).groupby(NAMES).agg(summaries).reset_index()
 
 
 def main() -> None:
     for dataset in ("sinc", "gaussians"):
-        table = measure(dataset, GRID, range(100, 120)).reset_index()
-        is_fair = table["NCL"] <= 1.1 * table["NCL"].min()
-        helps = (table.SemiNCL < table["lambda2=0"]) & (table.wins >= 15)
-        passed = table[(table.safe == 20) & is_fair & helps]
-        ranked = passed.assign(negative=passed.lambda2 < 0).sort_values(["negative", "SemiNCL"])
-        print(f"\n{dataset}: best NCL median {table.NCL.min():.4g}; candidates that pass")
+        table = measure(dataset, GRID, range(100, 140))
+        is_fair = 1.25 * table.groupby(NAMES[:2]).NCL.transform("min") >= table.NCL
+        ranked = table[(table.wins >= 0.95) & is_fair].sort_values("change", ascending=False)
+        print(f"\n{dataset}: the best candidates")
         print(ranked.head(8).to_string(index=False))
-        print("The first, on seeds 0 to 19")
-        print(measure(dataset, [tuple(ranked[NAMES].iloc[0])], range(20)).to_string())
+        print("The first, on seeds 200 to 399")
+        print(measure(dataset, [tuple(ranked[NAMES].iloc[0])], range(200, 400)).to_string())
 
 
 if __name__ == "__main__":

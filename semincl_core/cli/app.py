@@ -1,7 +1,9 @@
 """Starting the app with Streamlit."""
 
+import argparse
 import os
 import re
+import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,13 +21,28 @@ def app_script() -> Path:
     return in_wheel if in_wheel.exists() else root / "app.py"
 
 
-def main(flags: list[str]) -> None:
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("semincl", add_help=False, allow_abbrev=False)
+    parser.add_argument("--lessons", type=Path, metavar="FOLDER")
+    options, flags = parser.parse_known_args(arguments)
+    if options.lessons:
+        _serve_lessons(options.lessons.resolve())
     # Streamlit ranks the configuration beside the script above the user's own files. It ranks the
     # environment above both, and flags above that.
     for option, value in users_choices().items():
         words = re.sub("(?<=[a-z])(?=[A-Z])", "_", option).replace(".", "_")
         os.environ.setdefault(f"STREAMLIT_{words.upper()}", str(value))
     streamlit(["run", str(app_script()), *flags], prog_name="streamlit")
+
+
+def _serve_lessons(folder: Path) -> None:
+    from semincl_core.live.lessons.reader import FOLDER_VARIABLE, CourseError, read_lessons
+
+    try:
+        read_lessons(folder)
+    except CourseError as error:
+        sys.exit(str(error))
+    os.environ[FOLDER_VARIABLE] = str(folder)
 
 
 def users_choices() -> dict[str, object]:

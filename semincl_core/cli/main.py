@@ -37,6 +37,9 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _usage() -> str:
-    rows = {"[flags]": "start the app; flags go to Streamlit, as in --server.port 8600"} | COMMANDS
-    lines = [f"  semincl {name:<11}{meaning}" for name, meaning in rows.items()]
+    rows = {
+        "[flags]": "start the app; flags go to Streamlit, as in --server.port 8600",
+        "--lessons FOLDER": "start the app with your own lessons",
+    } | COMMANDS
+    lines = [f"  semincl {name:<18}{meaning}" for name, meaning in rows.items()]
     return "\n".join(["usage:", *lines, "Add --help after a command for its options."])

@@ -20,12 +20,12 @@ MAX_ITERATIONS = 150
 
 
 class Totals(NamedTuple):
-    """Means over the test points, and the diversity that λ2 rewards, in the targets' units."""
+    """Means over the test points, in the targets' units."""
 
     member_error: Floats
     diversity: Floats
     ensemble_error: Floats
-    unlabeled_diversity: Floats
+    test_error: Floats  # for classes, the percentage misclassified
 
 
 def totals_along(settings: FitSettings, name: str, values: tuple[float, ...]) -> Totals:
@@ -38,7 +38,12 @@ def totals_along(settings: FitSettings, name: str, values: tuple[float, ...]) ->
 def totals(settings: FitSettings) -> Totals:
     """The decomposition of this one fit, as arrays of one number."""
     fit = fits.semincl(settings)
-    return _totals(fit.prepared, fit.objective, fit.weights[None])
+    return _totals_at(fit.prepared, fit.objective, fit.penalties)
+
+
+@cached(256)
+def _totals_at(prepared: ScoredNetworks, objective: Objective, penalties: Penalties) -> Totals:
+    return _totals(prepared, objective, objective.solve(penalties).weights[None])
 
 
 @cached(128)
@@ -56,9 +61,11 @@ def _totals(prepared: ScoredNetworks, objective: Objective, weights: Floats) -> 
     # The objective on test rows has the same terms, so no prediction needs to be formed.
     sizes = prepared.networks.sizes[: objective.n_members]
     on_test = Objective(sizes, prepared.test_moments, np.zeros_like(objective.A))
-    rows = [(on_test.terms(w), objective.terms(w)) for w in weights]
-    parts = [(*test[:2], test.ensemble_error, own.unlabeled_diversity) for test, own in rows]
-    return Totals(*np.transpose(parts) * np.mean(prepared.target_scaling.deviation**2))
+    terms = [(*each[:2], each.ensemble_error) for each in map(on_test.terms, weights)]
+    squared = np.transpose(terms) * np.mean(prepared.target_scaling.deviation**2)
+    member_error, diversity, ensemble_error = squared
+    errors = prepared.test_errors(weights, objective.n_members)
+    return Totals(member_error, diversity, ensemble_error, errors)
 
 
 def errors_against_unlabeled(settings: FitSettings) -> tuple[Ints, Floats, Mask]:

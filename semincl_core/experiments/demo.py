@@ -35,6 +35,38 @@ class Scene(NamedTuple):
     label: str
     notice: str
     values: dict[str, Any]
+    free: tuple[str, ...] = ()  # the sliders that can move while the sentence stays true
+
+
+COMMON_DEFAULTS = {
+    "lambda1": 0.0,
+    "lambda2": 0.0,
+    "alpha": 1e-4,
+    "n_unlabeled": 500,
+    "centres": "labeled",
+    "tune_bases": False,
+}
+"""Untuned members are weak, which leaves λ1 and λ2 the most to do."""
+
+COMMON_SCENES = (
+    Scene(
+        "Members alone",
+        "At λ1 = 0 each member learns alone. Drag λ1 up to 1, and watch the members specialize.",
+        {},
+        free=("lambda1", "n_members"),
+    ),
+    Scene(
+        "One team",
+        "At λ1 = 1 only the average must fit the labels. A single member may now be far off.",
+        {"lambda1": 1.0},
+    ),
+    Scene(
+        "Diversity without labels",
+        "λ1 is 0 here, so only unlabeled points reward diversity. Drag V to 0 to take them away.",
+        {"lambda2": 0.3, "alpha": 1e-3},
+        free=("n_unlabeled",),
+    ),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +83,8 @@ class Demo:
     generate: Callable[["Sample"], Dataset]
     # The curve's heights, or a score whose zero line is the best boundary.
     truth: Callable[["Sample", Floats], Floats] | None = None
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    scenes: Sequence[Scene] = ()
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # where they differ from the common
+    scenes: Sequence[Scene] = COMMON_SCENES
     layouts: Mapping[str, str] = field(default_factory=dict)  # variants, by name, and their titles
     unused: Sequence[str] = ()  # settings that `generate` ignores
     gap: Callable[["Sample"], Range] | None = None  # the stretch of a curve that has no labels

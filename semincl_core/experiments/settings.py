@@ -9,7 +9,14 @@ from urllib.parse import parse_qsl
 from semincl_core.data import Dataset
 from semincl_core.data.drawing import GAP, parse_drawing, without_tool
 from semincl_core.experiments.caching import cached
-from semincl_core.experiments.demo import CURVE_TOOLS, MAX_UNLABELED, PLANE_TOOLS, Demo, Sample
+from semincl_core.experiments.demo import (
+    COMMON_DEFAULTS,
+    CURVE_TOOLS,
+    MAX_UNLABELED,
+    PLANE_TOOLS,
+    Demo,
+    Sample,
+)
 from semincl_core.experiments.demos import DEMOS
 from semincl_core.experiments.fields import (
     Choice,
@@ -27,7 +34,13 @@ from semincl_core.numerics.objective import Penalties
 
 # The paper's bound is 4 at M = 2, and the slider goes past it for every M.
 _LAMBDA1 = (*steps(0.0, 1.2, 0.01), 1.25, 1.3, 1.4, 1.5, 1.75, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5)
-_LAMBDA2 = (*decades(-7, -3, (1, 2, 5))[:-1], *decades(-3, 0, (1, 1.2, 1.5, 2, 2.5, *range(3, 10))))
+# Half of the slider covers 0.01 to 1, where λ2 does most. The limit can also be far smaller.
+_LAMBDA2 = (
+    *(-size for size in decades(-7, 1, (1, 3))[::-1]),
+    *(0.0, *decades(-7, -3, (1, 3)), 0.002, 0.003, 0.005, 0.007),
+    *(*steps(0.01, 0.09, 0.01), *steps(0.1, 0.28, 0.02), *steps(0.3, 1.0, 0.05)),
+    *(1.2, 1.5, 2.0, 4.5),
+)
 SEEDS = tuple(range(1000))
 _CENTRES = tuple(range(1, 13))
 _LAYOUTS = {name: title for demo in DEMOS.values() for name, title in demo.layouts.items()}
@@ -49,7 +62,10 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class FitSettings(Declared):
-    """What a fit depends on, whatever its data. A subclass says where the rows come from."""
+    """What a fit depends on, whatever its data. A subclass says where the rows come from.
+
+    Saved scripts rely on the defaults below. The pages open on those of each demo.
+    """
 
     lambda1: float = setting(
         0.7,
@@ -65,8 +81,8 @@ class FitSettings(Declared):
         Number(
             "λ2 · unlabeled diversity",
             "λ2 rewards members for disagreeing on unlabeled points. A negative value asks them to "
-            "agree there, which is our extension. The scale is logarithmic on both sides of 0.",
-            (-10.0, -5.0, -2.0, *(-v for v in _LAMBDA2[::-1]), 0.0, *_LAMBDA2, 1.2, 1.5, 2.0, 4.5),
+            "agree there, which is our extension. The steps are very small near 0.",
+            _LAMBDA2,
         ),
     )
     n_members: int = setting(
@@ -162,6 +178,9 @@ class FitSettings(Declared):
         """A fit to compare this one with."""
         return None
 
+    def fit_values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FitSettings.declarations()}
+
     def data_caption(self) -> str:
         """What a saved figure says about the data, besides its size and seed."""
         return ""
@@ -249,7 +268,8 @@ class DemoSettings(FitSettings):
 def _defaults_of(dataset: str) -> dict[str, Any]:
     # A value that only some data sets choose must not pass from one to the next.
     names = {"drawing", *(name for demo in DEMOS.values() for name in demo.defaults)}
-    return {name: getattr(DemoSettings, name) for name in names} | dict(DEMOS[dataset].defaults)
+    plain = {name: getattr(DemoSettings, name) for name in names}
+    return plain | COMMON_DEFAULTS | dict(DEMOS[dataset].defaults)
 
 
 @dataclass(frozen=True)
@@ -303,6 +323,14 @@ class Settings(DemoSettings, MapSettings):
         ),
     )
     pin: str = setting("", Text("Pinned fit", "This fit stays on the plot.", _read_pin))
+    bowl_step: float = setting(
+        0.6,
+        Number(
+            "Step along the weakest direction",
+            "The weights leave the solution in the direction where the objective curves least.",
+            steps(-1.0, 1.0, 0.02),
+        ),
+    )
     descent_step: int = setting(
         5,
         Number(

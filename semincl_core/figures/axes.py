@@ -52,10 +52,26 @@ def error_axis_showing(data: Dataset, errors: ArrayLike) -> Axis:
     return axis.covering(errors.min(), errors.max())
 
 
+def linear_axis(title: str, largest: float) -> Axis:
+    """From zero to a round number. The steps are large, so that it seldom rescales in a drag."""
+    decade = 10.0 ** np.floor(np.log10(largest := min(max(largest, 1e-12), 1e30)))
+    top = next(step for step in (1.5, 2.5, 4, 6, 10, 15) if step * decade >= largest)
+    return Axis(title, (0.0, float(top * decade)))
+
+
+def fitted_error_axis(data: Dataset, errors: ArrayLike) -> Axis:
+    return linear_axis(data.error_name, 1.1 * float(np.max(errors)))
+
+
 def saddle_zone(x: Axis, limit: float) -> dict[str, object]:
-    """A shape that shades everything to the right of `limit`."""
+    """The part of a layout that veils everything to the right of `limit`."""
     start, end = x.position(x.clip([limit, np.inf])).tolist()
-    return band(start, end, "saddle" if start < end else "", style.SADDLE_SHADE)
+    words = (
+        "saddle points"
+        if end - start > 0.17 * np.ptp(x.position(x.clip([-np.inf, np.inf])))
+        else ""
+    )
+    return {"shapes": [band(start, end, words, style.SADDLE_VEIL) | {"layer": "above"}]}
 
 
 def variance_decade(data: Dataset) -> float:

@@ -1,25 +1,52 @@
-"""Member error − diversity = ensemble error: along x, over the plane, and against λ1 and λ2."""
+"""Member error − diversity = ensemble error: for one fit, over the inputs, and against λ1 or λ2."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from semincl_core.data import Dataset
 from semincl_core.experiments import fits
-from semincl_core.experiments.curves import totals, totals_along
+from semincl_core.experiments.curves import Totals, totals, totals_along
 from semincl_core.experiments.settings import DemoSettings, FitSettings
 from semincl_core.figures import style
 from semincl_core.figures.axes import (
+    fitted_error_axis,
     input_axes,
     lambda1_axis,
     lambda2_axis,
+    linear_axis,
     saddle_zone,
-    squared_error_axis,
 )
 from semincl_core.figures.captions import captioned
-from semincl_core.figures.chart import Axis, Chart, Trace, heatmap, line
+from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
 from semincl_core.figures.fit import gap_layout
 from semincl_core.figures.scatter import boundary, cloud
-from semincl_core.numerics import Floats
+from semincl_core.numerics import Floats, Mask
 from semincl_core.numerics.decomposition import decompose, diversity
+
+_SQUARED = "squared error"
+_ENSEMBLE = style.SEMINCL | {"width": 2.5}
+
+
+@captioned()
+def subtraction_chart(settings: FitSettings) -> Chart:
+    """The three terms of this fit on the test points, as bars."""
+    member, spread, ensemble = (float(term[0]) for term in totals(settings)[:3])
+    bars = {
+        "member error": (0.0, member, style.MEMBER_ERROR),
+        "− diversity": (member - spread, member, style.DIVERSITY),
+        "= ensemble error": (0.0, ensemble, style.SEMINCL),
+    }
+    traces = [
+        area(name, at + np.array([-0.4, 0.4, 0.4, -0.4]), [low, low, high, high], look["color"])
+        for at, (name, (low, high, look)) in enumerate(bars.items())
+    ]
+    names = {
+        "tickvals": [0, 1, 2],
+        "ticktext": [name.replace(" error", "<br>error") for name in bars],
+    }
+    x = Axis("", (-0.5, 2.5), options=names | {"showgrid": False, "zeroline": False})
+    y = _error_axis(settings, member)
+    return Chart("The subtraction", x, y, traces, {"showlegend": False})
 
 
 @captioned()
@@ -28,9 +55,9 @@ def decomposition_along_x(settings: DemoSettings) -> Chart:
     demo, fit = settings.demo, fits.semincl(settings)
     assert demo.truth
     parts = decompose(fit.members(demo.grid), demo.truth(settings.source, demo.grid)[:, None])
-    traces = _three_terms(demo.grid, *parts)
-    x, y = input_axes(demo)[0], _axis_showing(fit.data, parts.member_error)
-    return Chart("Member error − diversity, along x", x, y, traces, gap_layout(settings.source))
+    traces = _three_terms(demo.grid[:, 0], *parts)
+    x, y = input_axes(demo)[0], linear_axis(_SQUARED, parts.member_error.max())
+    return Chart("Error and diversity along x", x, y, traces, gap_layout(settings.source))
 
 
 @captioned()
@@ -38,8 +65,8 @@ def diversity_map(settings: DemoSettings) -> Chart:
     """For two classes: where the members disagree."""
     demo = settings.demo
     members, (x, y) = fits.semincl(settings).members(demo.grid), demo.axes
-    scale = Axis("diversity", (0.03, 3), log=True)
     image = diversity(members).reshape(len(y), len(x))
+    scale = linear_axis("diversity", float(np.quantile(image, 0.98)))
     traces = [
         heatmap("diversity", x, y, image, scale, style.LITTLE_TO_MUCH_DIVERSITY),
         boundary("SemiNCL", (x, y), members.mean(axis=1), style.SEMINCL),
@@ -51,41 +78,69 @@ def diversity_map(settings: DemoSettings) -> Chart:
 @captioned("lambda1")
 def totals_against_lambda1(settings: FitSettings) -> Chart:
     x = lambda1_axis(settings.lambda1)
-    return _totals(settings, "lambda1", x, fits.semincl(settings).lambda1_limit)
+    return _totals_chart(settings, "lambda1", x, fits.semincl(settings).lambda1_limit)
 
 
 @captioned("lambda2")
 def totals_against_lambda2(settings: FitSettings) -> Chart:
-    return _totals(
-        settings, "lambda2", lambda2_axis(settings), fits.semincl(settings).lambda2_limit
-    )
+    x = lambda2_axis(settings)
+    return _totals_chart(settings, "lambda2", x, fits.semincl(settings).lambda2_limit)
 
 
-def _totals(settings: FitSettings, name: str, x: Axis, limit: float) -> Chart:
-    now, here, spread = getattr(settings, name), totals(settings), x.spread(79)
-    # The current value joins the grid, or a curve could pass a pole beside it unseen.
-    at = int(np.searchsorted(spread, now))
-    values = np.insert(spread, at, now)
-    parts = np.insert(totals_along(settings, name, spread), [at], here, axis=1)
-    y = _axis_showing(fits.semincl(settings).data, parts[0])
-    y = y.covering(here.ensemble_error[0], here.member_error[0])
+@captioned("lambda2")
+def error_against_lambda2(settings: FitSettings) -> Chart:
+    fit, x, ncl = fits.semincl(settings), lambda2_axis(settings), fits.ncl(settings).test_error
+    values, along = _through_current(settings, "lambda2", x)
     traces = [
-        line("", [now, now], y.clip([0, np.inf]), {"color": style.GREY}, hoverinfo="skip"),
-        *_three_terms(values, *parts[:3]),
-        line("on unlabeled", values, parts[3], style.UNLABELED_DIVERSITY),
+        line("SemiNCL", values, along.test_error, style.SEMINCL),
+        line("NCL", values[[0, -1]], [ncl, ncl], style.NCL),
+        dots("", [settings.lambda2], [fit.test_error], style.CURRENT, cliponaxis=False),
+    ]
+    y = fitted_error_axis(
+        fit.data, [ncl, fits.without_lambda2(settings).test_error, fit.test_error]
+    )
+    return Chart("How the error changes with λ2", x, y, traces, saddle_zone(x, fit.lambda2_limit))
+
+
+def _totals_chart(settings: FitSettings, name: str, x: Axis, limit: float) -> Chart:
+    (values, along), here = _through_current(settings, name, x), totals(settings)
+    y = _error_axis(settings, here.member_error[0])
+    now = np.full(2, getattr(settings, name))
+    marker = {"mode": "lines+markers", "marker": {"size": 8}, "cliponaxis": False}
+    traces = [
+        *_three_terms(values, *along[:3], filled=values < limit),
+        line(
+            "", now, np.append(here.ensemble_error, here.member_error), style.ONE_MEMBER, **marker
+        ),
     ]
     title = f"How error and diversity change with {x.title}"
-    return Chart(title, x, y, traces, {"shapes": [saddle_zone(x, limit)]})
+    return Chart(title, x, y, traces, saddle_zone(x, limit))
 
 
-def _axis_showing(data: Dataset, member_error: Floats) -> Axis:
-    typical = float(np.median(member_error))
-    return squared_error_axis(data).covering(typical, typical)
+def _through_current(settings: FitSettings, name: str, x: Axis) -> tuple[Floats, Totals]:
+    """The current value joins the grid, or a curve could step over a pole just there."""
+    now, grid = getattr(settings, name), x.spread(79)
+    at = int(np.searchsorted(grid, now))
+    along = np.insert(totals_along(settings, name, grid), [at], totals(settings), axis=1)
+    return np.insert(grid, at, now), Totals(*along)
 
 
-def _three_terms(x: Floats, member_error: Floats, spread: Floats, ensemble: Floats) -> list[Trace]:
+def _error_axis(settings: FitSettings, member_error: float) -> Axis:
+    """It has room above members that learn alone, so that most drags leave it still."""
+    alone = totals(replace(settings, lambda1=0.0, lambda2=0.0)).member_error[0]
+    return linear_axis(_SQUARED, max(1.5 * alone, member_error))
+
+
+def _three_terms(
+    x: Floats, member_error: Floats, spread: Floats, ensemble: Floats, filled: Mask | None = None
+) -> list[Trace]:
+    """The band between the two errors is as tall as the diversity."""
+    shown = slice(None) if filled is None else filled
+    outline = np.append(x[shown], x[shown][::-1])
+    band = np.append(member_error[shown], ensemble[shown][::-1])
     return [
         line("member error", x, member_error, style.MEMBER_ERROR),
+        area("", outline, band, style.faint(style.DIVERSITY["color"], 0.25)),
         line("diversity", x, spread, style.DIVERSITY),
-        line("ensemble error", x, ensemble, style.SEMINCL | {"width": 2.5}),
+        line("ensemble error", x, ensemble, _ENSEMBLE),
     ]

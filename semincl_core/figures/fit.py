@@ -13,7 +13,7 @@ from semincl_core.experiments.settings import DemoSettings, Settings
 from semincl_core.figures import style
 from semincl_core.figures.axes import input_axes
 from semincl_core.figures.captions import describe
-from semincl_core.figures.chart import STRIP, Chart, Trace, band, dots, lines
+from semincl_core.figures.chart import STRIP, Chart, Trace, band, dots, lines, numbered
 from semincl_core.figures.scatter import boundary, class_dots, cloud, positive_region
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_slices
@@ -26,7 +26,7 @@ def fit_chart(settings: Settings) -> Chart:
     traces = data_traces(settings, ensemble)
     if settings.show_members or not demo.has_classes:
         members = fit.members(demo.grid)[:, :, 0]
-        traces.append(curves(demo, "members", members, style.MEMBERS, hoverinfo="skip"))
+        traces.append(_members(demo, members))
     if pinned := settings.pinned:
         traces.append(curves(demo, "pinned", fits.semincl(pinned).predict(demo.grid), style.PINNED))
     traces += truth(settings.source)
@@ -43,17 +43,23 @@ def fit_chart(settings: Settings) -> Chart:
 
 
 def ensemble_chart(settings: Settings) -> Chart:
-    """Members and their mean, beside the truth."""
+    return members_and_mean(settings, "The members and their mean")
+
+
+def members_and_mean(settings: Settings, title: str, weights: Floats | None = None) -> Chart:
+    """The members at the solution, or at other weights, beside the truth."""
     demo = settings.demo
-    members = fits.semincl(settings).members(demo.grid)[:, :, 0]
+    members = fits.semincl(settings).members(demo.grid, weights)[:, :, 0]
     ensemble = members.mean(axis=1)[:, None]
+    shows_members = settings.show_members or not demo.has_classes
+    look = style.OTHER_SEEDS if settings.n_members <= 10 else style.MEMBERS | {"width": 1.4}
     traces = [
         *data_traces(settings, ensemble),
-        curves(demo, "members", members, style.MEMBERS | {"width": 1.6}, hoverinfo="skip"),
+        *([_members(demo, members, look)] if shows_members else []),
         *truth(settings.source),
         curves(demo, "ensemble", ensemble, style.SEMINCL),
     ]
-    return on_data_axes(settings, "The members and their mean", traces)
+    return on_data_axes(settings, title, traces)
 
 
 def descent_chart(settings: Settings) -> Chart:
@@ -64,7 +70,7 @@ def descent_chart(settings: Settings) -> Chart:
     ensemble = members.mean(axis=1)[:, None]
     traces = [
         *data_traces(settings, ensemble),
-        curves(demo, "members", members, style.MEMBERS, hoverinfo="skip"),
+        _members(demo, members),
         curves(demo, "closed form", fit.predict(demo.grid), style.SEMINCL),
         curves(demo, "just updated", latest, style.ONE_MEMBER),
         curves(demo, "ensemble so far", ensemble, style.BLOCK_DESCENT),
@@ -104,15 +110,21 @@ def truth(sample: Sample) -> list[Trace]:
 
 def data_traces(settings: DemoSettings, ensemble: Floats) -> list[Trace]:
     data, demo = settings.load(), settings.demo
+    in_legend = {"showlegend": len(data.X_unlabeled) > 0}
     if demo.has_classes:
-        region = positive_region(demo.axes, ensemble)
-        return [region, cloud(data.X_unlabeled), *class_dots(data.X, data.y, size=4)]
-    golden_ratio = 0.5 + 5**0.5 / 2
-    jitter = demo.y_range[0] + 0.2 * (np.arange(len(data.X_unlabeled)) * golden_ratio % 1)
+        labeled = class_dots(data.X, data.y, size=4 if len(data.X) > 500 else 6)
+        return [positive_region(demo.axes, ensemble), cloud(data.X_unlabeled) | in_legend, *labeled]
+    floor = np.full(len(data.X_unlabeled), demo.y_range[0])
     return [
-        dots("unlabeled", data.X_unlabeled, jitter, style.UNLABELED | {"size": 3}, meta=STRIP),
-        dots("labeled", data.X, data.y, {"color": style.CLASS_COLOURS[0], "size": 4.5}),
+        dots("unlabeled", data.X_unlabeled, floor, style.TICK, meta=STRIP) | in_legend,
+        dots("labeled", data.X, data.y, style.LABELED),
     ]
+
+
+def _members(demo: Demo, outputs: Floats, look: style.Line = style.MEMBERS) -> Trace:
+    return numbered(
+        [curves(demo, "members", y[:, None], look, hoverinfo="skip") for y in outputs.T]
+    )
 
 
 def _bases(demo: Demo, fit: Fit, index: int) -> Trace:

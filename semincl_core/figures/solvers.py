@@ -15,6 +15,7 @@ _SOLVERS = {
     "scg": ("conjugate gradient", style.SCG),
 }
 _ITERATIONS = Axis("iteration", (0, MAX_ITERATIONS), linear_within=1)
+_FALLING = Axis("objective E", (-100, 2), linear_within=0.1)
 _CLOSED_FORM = style.SEMINCL | {"width": 2}
 
 
@@ -23,8 +24,14 @@ def objective_history(settings: FitSettings) -> Chart:
     fit = fits.semincl(settings)
     value = fit.objective.terms(fit.weights).objective(fit.penalties)
     traces = [line("closed form", [0, MAX_ITERATIONS], [value, value], _CLOSED_FORM)]
-    y = Axis("objective E", (-100, 2), linear_within=0.1)
-    return Chart("Solvers: the objective", _ITERATIONS, y, traces + _paths(settings, "objective"))
+    # At a saddle point the solvers can fall far below the closed form.
+    y = Axis("objective E", (0, 1.05)) if fit.is_minimum else _FALLING
+    return Chart(
+        "How the solvers lower the objective",
+        _ITERATIONS,
+        y,
+        traces + _paths(settings, "objective"),
+    )
 
 
 @captioned()
@@ -32,10 +39,13 @@ def gradient_history(settings: FitSettings) -> Chart:
     fit = fits.semincl(settings)
     residual = fit.objective.hessian(fit.penalties) @ fit.weights - fit.objective.b
     norm = np.linalg.norm(residual) / (np.linalg.norm(fit.objective.b) or 1.0)
-    y = Axis("relative gradient", (1e-16, 1e12), log=True)
+    y = Axis("size of the gradient", (1e-16, 100 if fit.is_minimum else 1e12), log=True)
     traces = [line("closed form", [0, 1], [1, max(float(norm), 1e-16)], _CLOSED_FORM)]
     return Chart(
-        "Solvers: the gradient", _ITERATIONS, y, traces + _paths(settings, "gradient_norm")
+        "How the solvers shrink the gradient",
+        _ITERATIONS,
+        y,
+        traces + _paths(settings, "gradient_norm"),
     )
 
 

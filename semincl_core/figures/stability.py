@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from semincl_core.data import Dataset
 from semincl_core.experiments import fits, plane
 from semincl_core.experiments.curves import limits_against_members
 from semincl_core.experiments.settings import FitSettings, MapSettings
 from semincl_core.figures import style
-from semincl_core.figures.axes import WIDEST, error_axis, lambda1_axis, ridge_decade
+from semincl_core.figures.axes import WIDEST, lambda1_axis, ridge_decade
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
 from semincl_core.numerics import Floats
 from semincl_core.numerics.selection import PAPER_GRID
 from semincl_core.numerics.stability import WORKING_RULE, paper_bound, spectrum
 
-_TITLE = "The (λ1, λ2) plane"
+_TITLE = "Which λ1 and λ2 give a minimum"
 
 
 @captioned()
@@ -44,12 +45,14 @@ def plane_marks(settings: MapSettings) -> Chart:
     tick = {"color": style.INK, "symbol": "diamond", "size": 10}
     traces = [
         line(
-            f"paper's bound: sum = {style.number(bound)}",
+            f"paper's bound: λ1 + λ2 = {style.number(bound)}",
             bound - lambda2s,
             lambda2s,
             style.PAPER_BOUND,
         ),
-        line("working rule: sum = 1", WORKING_RULE - lambda2s, lambda2s, style.WORKING_RULE),
+        line(
+            "its working rule: λ1 + λ2 = 1", WORKING_RULE - lambda2s, lambda2s, style.WORKING_RULE
+        ),
         dots("paper's grid", *grid, {"color": style.PAPER_BOUND["color"], "size": 4}),
         dots("", here, [limit], tick),
         dots(
@@ -72,28 +75,37 @@ def plane_backdrop(settings: MapSettings) -> Chart:
     edge = np.minimum(lambda1s, far), np.minimum(lambda2s, far)
     outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [lowest, far, far])
     traces = [
-        _colours(settings, x, y),
-        area("", *outside, style.CLEAR, fillpattern=style.SADDLE_HATCH),
+        _colours(settings, x, y, edge),
+        area("", *outside, style.SADDLE_VEIL),
         line("exact limit", *edge, style.EXACT_LIMIT),
         _region_names(y, lambda2s[0]),
     ]
     return Chart(_TITLE, x, y, traces)
 
 
-def _colours(settings: MapSettings, x: Axis, y: Axis) -> Trace:
+def _colours(settings: MapSettings, x: Axis, y: Axis, edge: tuple[Floats, Floats]) -> Trace:
     fit = fits.semincl(settings)
     if settings.map_value == "error":
         columns = plane.resolution(fit.objective, 18, 7)
         cells = _columns(x, columns), y.spread(3 * columns - 1)  # Only a column costs a solve.
         values = plane.errors(fit.prepared, fit.objective, settings.alpha, *cells)
-        scale, colours = error_axis(fit.data), style.GOOD_TO_BAD
+        is_minimum = np.array(cells[1])[:, None] < np.interp(cells[0], *edge, right=-np.inf)
+        scale, colours = _error_scale(fit.data, values[is_minimum]), style.GOOD_TO_BAD
     else:
         side = plane.resolution(fit.objective, 21, 5)
         cells = _columns(x, side), y.spread(side)
         values = plane.least_eigenvalues(fit.objective, settings.alpha, *cells)
-        scale = Axis("least eigenvalue", (-1, 1), linear_within=ridge_decade(settings))
+        scale = Axis("smallest eigenvalue", (-1, 1), linear_within=ridge_decade(settings))
         colours = style.NEGATIVE_TO_POSITIVE
     return heatmap(scale.title, *cells, values, scale, colours)
+
+
+def _error_scale(data: Dataset, errors: Floats) -> Axis:
+    """The colours span the errors of the minima, except the worst tenth."""
+    low, high = np.quantile(errors, [0, 0.9])
+    step = 10.0 ** np.floor(np.log10(high or 1.0)) * 0.4
+    low = np.floor(low / step) * step
+    return Axis(data.error_name, (low, max(np.ceil(high / step) * step, low + step)))
 
 
 def _columns(x: Axis, n: int) -> tuple[float, ...]:
@@ -105,10 +117,11 @@ def _columns(x: Axis, n: int) -> tuple[float, ...]:
 
 
 def _region_names(y: Axis, limit: float) -> Trace:
-    bottom, edge, rule = y.position(y.clip([-np.inf, limit, 0.5]))
-    names = {"<b>minimum</b> (exact region)": (bottom + edge) / 2}
-    if rule - edge > 0.15 * (rule - bottom):
-        names["<b>saddle point</b>, though inside<br>the paper's bound"] = (edge + rule) / 2
+    bottom, edge, top = y.position(y.clip([-np.inf, limit, np.inf]))
+    margin = 0.05 * (top - bottom)
+    names = {"<b>Minima</b>": bottom + margin}
+    if edge < top - 2 * margin:
+        names["<b>Saddle points</b>"] = top - margin
     heights = y.value(list(names.values()))
     text = {
         "mode": "text",
@@ -134,16 +147,23 @@ def spectrum_chart(settings: FitSettings) -> Chart:
             style.SADDLE_MARK | {"size": 6},
         ),
     ]
-    y = Axis("eigenvalue of G", (-100, 100), linear_within=ridge_decade(settings))
-    return Chart("Spectrum of the Hessian", Axis("rank"), y, traces)
+    y = Axis(
+        "eigenvalue of G",
+        (0 if fit.is_minimum else -100, 100),
+        linear_within=ridge_decade(settings),
+    )
+    return Chart(
+        "Eigenvalues of the Hessian", Axis("eigenvalues, from smallest to largest"), y, traces
+    )
 
 
 @captioned("n_members")
 def bound_against_members(settings: FitSettings) -> Chart:
-    """The largest λ2 that each account allows at this λ1."""
+    """The largest λ2 at this λ1, by the paper's two rules and by the exact limit."""
     M, limits = limits_against_members(settings)
     bounds: Floats = np.array([paper_bound(size) for size in M])
-    y = Axis("largest λ2 at this λ1", (-10.0, 10.0), linear_within=ridge_decade(settings))
+    lowest = 0.0 if min(limits.min(), settings.lambda2, 1 - settings.lambda1) >= 0 else -10.0
+    y = Axis("largest λ2 at this λ1", (lowest, 10.0), linear_within=ridge_decade(settings))
     traces = [
         line("paper's bound", M, bounds - settings.lambda1, style.PAPER_BOUND),
         line(
@@ -152,4 +172,4 @@ def bound_against_members(settings: FitSettings) -> Chart:
         line("exact limit", M, limits, style.EXACT_LIMIT),
         dots("", [settings.n_members], y.clip([settings.lambda2]), style.CURRENT),
     ]
-    return Chart("The bound against M", Axis("M", (0, 102)), y, traces)
+    return Chart("How the limit of λ2 changes with M", Axis("members, M", (0, 102)), y, traces)

@@ -9,7 +9,7 @@ from typing import Any
 INK = "#31333f"  # The app's style sheet swaps exactly this colour for the theme's text colour.
 GREY = "#8a8f99"
 GRID = "rgba(128,132,145,0.18)"
-SADDLE_SHADE = "rgba(128,132,145,0.22)"
+SADDLE_VEIL = "rgba(234,235,238,0.82)"  # It too is swapped for a shade of the theme's background.
 GAP_SHADE = "rgba(128,132,145,0.1)"
 CLEAR = "rgba(0,0,0,0)"
 # Over a map, where a shade would change what the colours say.
@@ -21,15 +21,17 @@ CLASS_SHADE = "rgba(207,165,95,0.13)"
 
 Line = dict[str, Any]
 SEMINCL: Line = {"color": "#e4572e", "width": 3.5}
-WITHOUT_LAMBDA2: Line = {"color": "#2f86d6", "width": 2.2, "dash": "9px,5px"}
+WITHOUT_LAMBDA2: Line = {"color": "#a0703c", "width": 2.2, "dash": "9px,5px"}
 NCL: Line = {"color": "#009e73", "width": 2.2, "dash": "12px,4px,3px,4px"}
 TRUTH: Line = {"color": INK, "width": 1.6, "dash": "2px,3px"}
 MEMBERS: Line = {"color": MEMBER, "width": 1}
+OTHER_SEEDS: Line = {"color": "rgba(228,87,46,0.6)", "width": 1.5}
+SURFACE: Line = {"color": "rgba(128,132,145,0.8)", "width": 1.2}
 ONE_MEMBER: Line = {"color": INK, "width": 2.2}
 PINNED: Line = {"color": "rgba(128,132,145,0.55)", "width": 7}
 MEMBER_ERROR: Line = {"color": "#c9920e", "width": 2.2, "dash": "14px,4px"}
 DIVERSITY: Line = {"color": "#a56be0", "width": 2.2, "dash": "5px,3px"}
-UNLABELED_DIVERSITY: Line = {"color": "#a56be0", "width": 1.6, "dash": "1.5px,3px"}
+UNLABELED_DIVERSITY: Line = {"color": "#2f86d6", "width": 2.2, "dash": "1.5px,3px"}
 EXACT_LIMIT: Line = {"color": INK, "width": 3}
 PAPER_BOUND: Line = {"color": "#d1409f", "width": 2.5, "dash": "10px,5px"}
 WORKING_RULE: Line = {"color": "#d1409f", "width": 2, "dash": "2px,4px"}
@@ -56,10 +58,13 @@ BETTER_TO_WORSE = [
     [0.5, "rgba(138,143,153,0)"],
     [1, "rgba(150,110,70,1)"],
 ]
+CLASS_SCORES = [[0, "#3f6ea5"], [0.5, "rgba(200,200,200,0.15)"], [1, "#d28b1e"]]
 FEW_TO_MANY_SADDLES = [[0, "rgba(128,132,145,0)"], [1, "rgba(128,132,145,0.7)"]]
 LITTLE_TO_MUCH_DIVERSITY = [[0, "rgba(165,107,224,0)"], [1, "rgba(165,107,224,1)"]]
 
 UNLABELED = {"color": GREY, "size": 4, "opacity": 0.7}
+TICK = {"color": GREY, "symbol": "line-ns-open", "size": 10}
+LABELED = {"color": CLASS_COLOURS[0], "size": 4.5, "opacity": 0.7}
 CURRENT = {"color": SEMINCL["color"], "size": 13, "line": {"color": "white", "width": 2}}
 SADDLE_MARK = {"color": INK, "size": 9, "symbol": "x"}
 
@@ -69,15 +74,15 @@ def number(value: float, digits: int = 3) -> str:
     return tidy(f"{value:.{digits}g}")
 
 
+def error_text(error: float, has_classes: bool) -> str:
+    return f"{error:.1f}%" if has_classes else number(error)
+
+
 def tidy(text: str) -> str:
     text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
     return text.replace("-", "−").replace("inf", "∞")
 
 
-def faint(colour: str) -> str:
+def faint(colour: str, opacity: float = 0.18) -> str:
     """A hex colour, nearly transparent."""
-    return "rgba({},{},{},0.18)".format(*bytes.fromhex(colour[1:]))
-
-
-def error_name(has_classes: bool) -> str:
-    return "test error (%)" if has_classes else "test MSE"
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)

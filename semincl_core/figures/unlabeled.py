@@ -8,7 +8,7 @@ from semincl_core.experiments import fits
 from semincl_core.experiments.curves import errors_against_unlabeled
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
-from semincl_core.figures.axes import error_axis_showing
+from semincl_core.figures.axes import fitted_error_axis
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, dots, line
 
@@ -29,5 +29,5 @@ def error_against_unlabeled(settings: FitSettings) -> Chart:
         dots("", [settings.n_unlabeled], [fit.test_error], style.CURRENT),
     ]
     x = Axis("unlabeled points, V", (0, 6000), linear_within=1)
-    y = error_axis_showing(fit.data, shown)
+    y = fitted_error_axis(fit.data, shown)
     return Chart("How the error changes with V", x, y, traces)

@@ -8,19 +8,29 @@ from semincl_core.experiments.fields import as_text
 from semincl_core.figures import style
 
 
+def badge(is_minimum: bool) -> str:
+    if is_minimum:
+        return '<span class="badge">✓ Minimum</span>'
+    return '<span class="badge saddle">✕ Saddle point</span>'
+
+
 def status(is_minimum: bool, sentence: str, scores: list[str]) -> str:
-    badge = '"badge">✓ Minimum' if is_minimum else '"badge saddle">✕ Saddle point'
     return (
-        f'<div class="status"><span class={badge}</span> {sentence}</div>'
+        f'<div class="status">{badge(is_minimum)} {sentence}</div>'
         f'<div class="scores">{"".join(scores)}</div>'
     )
 
 
 def score(
-    name: str, look: style.Line, error: float, has_classes: bool, is_minimum: bool = True
+    name: str,
+    look: style.Line,
+    error: float,
+    has_classes: bool,
+    is_minimum: bool = True,
+    measure: str = "test error",
 ) -> str:
-    value = f"{error:.1f}%" if has_classes else style.number(error)
-    unit = ("test error" if has_classes else "test MSE") + ("" if is_minimum else ", saddle")
+    value = style.error_text(error, has_classes)
+    unit = measure.removesuffix(" (%)") + ("" if is_minimum else ", saddle")
     border = f"border-color:{look['color']}"
     return f'<div class="score" style="{border}">{name}<b>{value}</b>{unit}</div>'
 

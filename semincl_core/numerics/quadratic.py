@@ -70,10 +70,24 @@ def stationary_path(base: Floats, penalty: Floats, b: Floats, values: Floats) ->
     """
     if (reduction := _reduce(base, penalty)) is None:
         return _saddle_path(base, penalty, b, values)
-    rates, V = np.linalg.eigh(reduction.penalty)
-    Q = solve_triangular(reduction.factor, V, trans="T", lower=True, check_finite=False)
+    rates, Q = _diagonalize(reduction)
     weights = _combine(Q, _inverse_curvatures(rates, values - reduction.start), Q.T @ b)
     return Path(weights, values < _limit(reduction.start, rates))
+
+
+def principal_directions(base: Floats, penalty: Floats) -> Floats | None:
+    """Columns q with qᵀ base q = 1, from the one that the penalty flattens least to the most.
+
+    It is None unless `base` is positive definite and the penalty flattens something.
+    """
+    if (reduction := _reduce(base, penalty)) is None or reduction.start or not penalty.any():
+        return None
+    return _diagonalize(reduction)[1]
+
+
+def _diagonalize(reduction: "_Reduction") -> tuple[Floats, Floats]:
+    rates, V = np.linalg.eigh(reduction.penalty)
+    return rates, solve_triangular(reduction.factor, V, trans="T", lower=True, check_finite=False)
 
 
 def _saddle_path(base: Floats, penalty: Floats, b: Floats, values: Floats) -> Path:

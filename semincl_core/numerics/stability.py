@@ -4,7 +4,7 @@ import numpy as np
 
 from semincl_core.numerics import Floats
 from semincl_core.numerics.objective import Objective, Penalties
-from semincl_core.numerics.quadratic import NotConvexError, penalty_limit
+from semincl_core.numerics.quadratic import NotConvexError, penalty_limit, principal_directions
 
 WORKING_RULE = 1.0
 """Section IV-A keeps λ1 + λ2 below this."""
@@ -30,6 +30,21 @@ def lambda2_limit(objective: Objective, penalties: Penalties) -> float:
 def spectrum(objective: Objective, penalties: Penalties) -> Floats:
     """The eigenvalues of G, least first."""
     return np.asarray(np.linalg.eigvalsh(objective.hessian(penalties)), dtype=float)
+
+
+def weakest_direction(objective: Objective, penalties: Penalties) -> Floats:
+    """The direction of the weights in which E turns flat first, as λ2 rises to its limit.
+
+    It does not depend on λ2. If λ2 has no such limit, it is the same for λ1.
+    """
+    lambda1, _, alpha = penalties
+    for start, reward in (
+        (Penalties(lambda1, 0.0, alpha), objective.unlabeled_diversity),
+        (Penalties(0.0, 0.0, alpha), objective.labeled_diversity),
+    ):
+        if (directions := principal_directions(objective.hessian(start), reward)) is not None:
+            return directions[:, -1]
+    return np.linalg.eigh(objective.hessian(penalties))[1][:, 0]  # one member, and no rewards
 
 
 def not_convex_error(objective: Objective, penalties: Penalties) -> NotConvexError:

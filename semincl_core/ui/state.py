@@ -39,7 +39,8 @@ class _Memory:
             staying = {
                 name
                 for name, text in self.texts.items()
-                if name not in given and (name in base.KEPT_PER_DATA or self.local.get(name) == text)
+                if name not in given
+                and (name in base.KEPT_PER_DATA or self.local.get(name) == text)
             }
             self.set_aside[self.data] = {name: self.texts.pop(name) for name in staying}
             self.local = self.set_aside.pop(data, {})
@@ -153,7 +154,9 @@ def _memory(store: str) -> _Memory:
 
 
 def _checked(link: dict[str, str], base: Declared, fixed: Mapping[str, str]) -> dict[str, str]:
-    known = {name: text for name, text in base.migrated(link).items() if name in base.declarations()}
+    known = {
+        name: text for name, text in base.migrated(link).items() if name in base.declarations()
+    }
     try:
         base.updated(known | dict(fixed))
     except SettingsError as error:

@@ -1,6 +1,5 @@
 """SSL-ELM, the lessons and sweeps, without a browser."""
 
-
 import numpy as np
 import pytest
 

@@ -34,14 +34,39 @@ DEMO = Demo(
     can_move_gap=True,
     drawing_setting="gaussians_drawing",
     page="eight-gaussians",
+    # benchmarks/choose_defaults.py has the rule that chose the first three.
     defaults={
-        "lambda1": 0.7,
-        "lambda2": 0.02,
-        "alpha": 0.01,
+        "lambda1": 0.3,
+        "lambda2": 0.15,
+        "alpha": 0.03,
         "n_labeled": 1104,
         "n_unlabeled": 368,
         "noise": 0.4,
-        "tune_bases": False,
     },
-    scenes=[Scene("Default", "The page's opening settings.", {})],
+    scenes=[
+        Scene(
+            "The paper's method",
+            "The boundary shifts a little near the unlabeled clusters, and the error falls below "
+            "NCL's. Drag λ2 or V to 0 to get NCL back.",
+            {},
+        ),
+        Scene(
+            "Centres everywhere",
+            "Unlabeled points may now be centres too. Here that helps much more than λ2 does.",
+            {"centres": "all", "lambda2": 0.02},
+        ),
+        Scene(
+            "Paper's Fig. 3",
+            "The paper gives no values for this figure. These come from its grid, with almost no "
+            "ridge penalty, and they lead to a saddle point.",
+            {"lambda1": 0.5, "lambda2": 0.3, "alpha": 1e-8, "centres": "all", "tune_bases": True},
+        ),
+        Scene(
+            "No help",
+            "Each unlabeled cluster continues the row of the other class. Nothing in the points "
+            "says so, and no slider can repair that.",
+            {"layout": "crossed"},
+            free=("lambda1", "lambda2", "n_members", "n_unlabeled"),
+        ),
+    ],
 )

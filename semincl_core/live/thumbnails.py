@@ -1,0 +1,28 @@
+"""A small picture of a demo's points, for the gallery."""
+
+from functools import cache
+
+import numpy as np
+
+from semincl_core.experiments.settings import Settings
+from semincl_core.figures import style
+
+_SIZE = 48
+
+
+@cache
+def thumbnail(dataset: str) -> str:
+    """An SVG image."""
+    settings = Settings.of(dataset=dataset)
+    data, demo = settings.load(), settings.demo
+    x, y = np.column_stack([data.X, data.y]).T[:2]
+    x, y = np.interp(x, demo.x_range, (0, _SIZE)), np.interp(y, demo.y_range, (_SIZE, 0))
+    is_positive = (data.y > 0) & demo.has_classes
+    paths = [
+        f'<path stroke="{colour}" d="'
+        + "".join(f"M{a:.1f} {b:.1f}h0" for a, b in zip(x[rows], y[rows], strict=True))
+        + '"/>'
+        for colour, rows in zip(style.CLASS_COLOURS, (~is_positive, is_positive), strict=True)
+    ]
+    look = f'viewBox="0 0 {_SIZE} {_SIZE}" stroke-width="2.6" stroke-linecap="round"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {look}>{"".join(paths)}</svg>'
