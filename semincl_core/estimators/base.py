@@ -74,8 +74,8 @@ class SemiSupervised:
         rows = self._read_rows(X, reset=True)
         labeled, labels = self._read_training_labels(rows, y)
         unlabeled = self._read_unlabeled(X_unlabeled, rows)
-        is_wild = wild_values(np.vstack([rows, unlabeled])).any(axis=1)
-        labeled, labels = self._set_aside(labeled, labels, is_wild[: len(rows)][labeled])
+        is_wild = wild_values(np.vstack([rows, unlabeled]))[: len(rows)][labeled]
+        labeled, labels = self._set_aside(labeled, labels, np.asarray(is_wild.any(axis=1)))
         if not labeled.all():
             unlabeled = np.vstack([rows[~labeled], unlabeled])
         targets, strata = self._learn_targets(labels)

@@ -18,6 +18,7 @@ from semincl_core.numerics.scaling import Fences
 
 MAX_INDICATORS = 500  # for the categories of all columns together
 _COMMON_GAP = 0.05  # Standardizing would turn the indicator of a rarer gap into an outlier.
+_IDENTIFIER_SHARE, _FEW_CATEGORIES = 0.9, 20  # Many values that never repeat are names or codes.
 _NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"}
 
 
@@ -32,8 +33,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     ----------
     is_numeric_ : (n_features,) of bool
     merged_categories_ : dict
-        For each column that has any, the categories that share one indicator: those that occur
-        once, and the rarest ones where there are more than `MAX_INDICATORS` allows.
+        For each column that has any, the categories that are not told apart: the rarest ones where
+        there are more than `MAX_INDICATORS` allows, and all of them in a column of identifiers.
 
     >>> table = pd.DataFrame({"size": [1, None, 3, 8], "town": ["a", "b", "a", "b"]})
     >>> TableEncoder().fit_transform(table)[:2]
@@ -66,14 +67,16 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             parts += [self._imputer.transform(numbers), np.isnan(numbers[:, self._flagged])]
         if not self.is_numeric_.all():
             parts.append(self._one_hot.transform(self._texts(table))[:, self._kept].toarray())
-        return np.hstack(parts)
+        encoded = np.hstack(parts)
+        # A table of nothing but identifiers leaves a constant, which every estimator can take.
+        return encoded if encoded.size else np.zeros((len(table), 1))
 
     def has_wild_value(self, X: ArrayLike) -> Mask:
         """Which rows hold a wild value."""
         table = read_table(self, X, reset=False)
         if not self.is_numeric_.any():
             return np.zeros(len(table), dtype=bool)
-        return self._fences.outside(self._numbers(table)).any(axis=1)
+        return np.asarray(self._fences.outside(self._numbers(table)).any(axis=1))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -83,7 +86,6 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     def _fit_categories(self, table: pd.DataFrame) -> None:
         names = table.columns[~self.is_numeric_]
         self._one_hot = encoder = OneHotEncoder(
-            min_frequency=2,
             max_categories=max(MAX_INDICATORS // len(names), 3),
             handle_unknown="infrequent_if_exist",
         )
@@ -95,8 +97,11 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             if rare is not None and len(rare) > 1:
                 self.merged_categories_[name] = list(rare)
                 n_indicators -= len(rare) - 1
-            # Of two indicators, one would only repeat the other.
-            self._kept += [False, True] if n_indicators == 2 else [True] * n_indicators
+            if len(categories) > max(_IDENTIFIER_SHARE * len(table), _FEW_CATEGORIES):
+                self.merged_categories_[name] = list(categories)
+                self._kept += [False] * n_indicators
+            else:  # Of two indicators, one would only repeat the other.
+                self._kept += [False, True] if n_indicators == 2 else [True] * n_indicators
 
     def _numbers(self, table: pd.DataFrame) -> Floats:
         columns = [_as_numbers(column) for _, column in table.loc[:, self.is_numeric_].items()]

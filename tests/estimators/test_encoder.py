@@ -53,3 +53,10 @@ def test_only_the_rarest_of_very_many_categories_are_merged():
     encoder = TableEncoder().fit(table)
     assert encoder.transform(table[:1]).shape == (1, MAX_INDICATORS)
     assert set(encoder.merged_categories_["town"]) == set(names[:11])
+
+
+def test_a_category_that_occurs_once_counts_but_identifiers_do_not():
+    table = pd.DataFrame({"id": [f"n{n}" for n in range(30)], "town": ["a", "b", *"c" * 28]})
+    encoder = TableEncoder().fit(table)
+    assert_array_equal(encoder.transform(table[:3]), np.eye(3))
+    assert list(encoder.merged_categories_) == ["id"]
