@@ -52,5 +52,5 @@ def serve(script: Path, *flags: str) -> Iterator[Server]:
             time.sleep(0.01)
         yield Server(f"http://{address[0]}:{address[1]}", process.pid)
     finally:
-        process.kill()
+        process.terminate()
         process.wait()

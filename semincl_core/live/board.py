@@ -67,6 +67,7 @@ class Board:
     is_presenting: bool = False
     # Holding the jobs keeps other visitors from pushing them out of the shared cache.
     jobs: Sequence[Job] = ()
+    slow_until: dict[str, float] = field(default_factory=dict)  # for each view that was slow
     locks: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
     # Only its own visitor learns the token, so nobody else can reach the board or its data.
     token: str = field(default_factory=secrets.token_urlsafe)

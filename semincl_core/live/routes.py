@@ -1,6 +1,7 @@
 """The HTTP routes beside Streamlit's own: our scripts, Plotly's, and the boards' views."""
 
 import asyncio
+import time
 from importlib.resources import files
 from pathlib import Path
 
@@ -22,6 +23,10 @@ _MAX_REQUEST_BYTES = 64_000
 # A visitor holds at most one place in a lane. With more places, threads would only compete for
 # Python's interpreter lock.
 _LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(2)}
+# A view that has just been slow queues apart, so that quick views never wait behind it.
+_SLOW_LANES = {"main": asyncio.Semaphore(1), "side": asyncio.Semaphore(1)}
+_SLOW_SECONDS = 0.3  # of processor time
+_SLOW_REMEMBERED_SECONDS = 30
 _asking: list[str] = []  # the board of each request that runs or waits in a lane
 # Compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
@@ -81,12 +86,19 @@ async def _body(request: Request) -> bytes:
 async def _in_lane(board: Board, name: str, want: str, query: Query) -> str:
     view = board.views[name]
     lane = view.lane if want in ("view", "pointer") else "side"
+    lanes = _SLOW_LANES if time.monotonic() < board.slow_until.get(name, 0) else _LANES
+
+    def timed_answer() -> str:
+        start = time.thread_time()
+        body = answer(board, view, board.settings_for(name, query.texts), want, query)
+        if time.thread_time() - start > _SLOW_SECONDS:
+            board.slow_until[name] = time.monotonic() + _SLOW_REMEMBERED_SECONDS
+        return body
+
     _asking.append(board.token)
     try:
-        async with board.locks[lane], _LANES[lane]:
-            return await run_in_threadpool(
-                lambda: answer(board, view, board.settings_for(name, query.texts), want, query)
-            )
+        async with board.locks[lane], lanes[lane]:
+            return await run_in_threadpool(timed_answer)
     finally:
         _asking.remove(board.token)
 

@@ -5,6 +5,7 @@ import pytest
 from starlette.requests import Request
 
 from semincl_core.experiments.settings import Settings
+from semincl_core.live import routes
 from semincl_core.live.board import Board, Panel, View
 from semincl_core.live.routes import _view
 
@@ -34,6 +35,28 @@ def test_unseen_charts_wait_only_while_another_visitor_does():
         return [*meanwhile, await slow, await status(second, "quick", "unseen")]
 
     assert asyncio.run(lecture()) == [503, 200, 200, 200, 200]
+
+
+def test_views_that_were_slow_leave_the_main_lane_to_the_others(monkeypatch):
+    monkeypatch.setattr(routes, "_SLOW_SECONDS", -1)  # Every view that has answered is slow.
+    released = Event()
+    views = {"chart": View(lambda _: Panel(str(released.wait(30))), lane="main")}
+    slow = [Board(Settings(), views) for _ in range(4)]
+    newcomer = Board(Settings(), {"chart": View(lambda _: Panel(""), lane="main")})
+
+    async def lecture():
+        released.set()
+        for board in slow:
+            await status(board, "chart", "view")
+        released.clear()
+        waiting = [asyncio.create_task(status(board, "chart", "view")) for board in slow]
+        await asyncio.sleep(0)
+        assert await status(newcomer, "chart", "view") == 200
+        assert not any(task.done() for task in waiting)
+        released.set()
+        await asyncio.gather(*waiting)
+
+    asyncio.run(lecture())
 
 
 @pytest.mark.parametrize(
