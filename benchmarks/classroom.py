@@ -115,9 +115,7 @@ async def drag(server: Server) -> None:
                     for back in (False, True, False)
                 ]
                 rate = median(each["redraws/s"] for each in drags)
-                print(
-                    f"beside {kinds}: {rate} a second", flush=True
-                )
+                print(f"beside {kinds}: {rate} a second", flush=True)
 
 
 async def upload_largest(server: Server, count: int) -> list[Visitor]:

@@ -7,7 +7,7 @@ from semincl_core.data import Dataset
 from semincl_core.experiments.demo import Demo
 from semincl_core.experiments.settings import FitSettings
 from semincl_core.figures import style
-from semincl_core.figures.chart import Axis, band
+from semincl_core.figures.chart import Axis, Trace, area, dots
 
 WIDEST = 4.5
 
@@ -23,14 +23,19 @@ def input_axes(demo: Demo) -> tuple[Axis, Axis]:
 
 
 def ridge_decade(settings: FitSettings) -> float:
-    """The limit of λ2 and the least eigenvalue are often near α, so axes resolve down to it."""
+    """The smallest eigenvalue is often near α, so its axes resolve down to that."""
     return min(10.0 ** np.floor(np.log10(settings.alpha)), 0.01)
+
+
+def limit_decade(settings: FitSettings) -> float:
+    """The limit of λ2 is near α too, but only if centres can lie far from every label."""
+    return ridge_decade(settings) if settings.centres == "all" else 0.01
 
 
 def lambda2_axis(settings: FitSettings) -> Axis:
     """It widens in one step, if it would not reach the current λ2."""
     ends = (-2.0, 2.0) if abs(settings.lambda2) <= 2 else (-10.0, WIDEST)
-    return Axis("λ2", ends, linear_within=ridge_decade(settings))
+    return Axis("λ2", ends, linear_within=limit_decade(settings))
 
 
 def squared_error_axis(data: Dataset) -> Axis:
@@ -63,15 +68,14 @@ def fitted_error_axis(data: Dataset, errors: ArrayLike) -> Axis:
     return linear_axis(data.error_name, 1.1 * float(np.max(errors)))
 
 
-def saddle_zone(x: Axis, limit: float) -> dict[str, object]:
-    """The part of a layout that veils everything to the right of `limit`."""
-    start, end = x.position(x.clip([limit, np.inf])).tolist()
-    words = (
-        "saddle points"
-        if end - start > 0.17 * np.ptp(x.position(x.clip([-np.inf, np.inf])))
-        else ""
-    )
-    return {"shapes": [band(start, end, words, style.SADDLE_VEIL) | {"layer": "above"}]}
+def saddle_veil(x: Axis, y: Axis, limit: float) -> list[Trace]:
+    """Traces that fade whatever is drawn before them, to the right of `limit`."""
+    (left, start, end), (bottom, top) = x.clip([-np.inf, limit, np.inf]), y.clip([0, np.inf])
+    veil = area("", [start, end, end, start], [bottom, bottom, top, top], style.SADDLE_VEIL)
+    places = x.position([left, start, end])
+    has_room = places[2] - places[1] > 0.25 * (places[2] - places[0])
+    words = {"mode": "text", "text": ["saddle points"], "textposition": "bottom left"}
+    return [veil, dots("", [end if has_room else np.nan], [top], {}, hoverinfo="skip") | words]
 
 
 def variance_decade(data: Dataset) -> float:

@@ -14,7 +14,7 @@ from semincl_core.figures.axes import (
     lambda1_axis,
     lambda2_axis,
     linear_axis,
-    saddle_zone,
+    saddle_veil,
 )
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
@@ -91,15 +91,15 @@ def totals_against_lambda2(settings: FitSettings) -> Chart:
 def error_against_lambda2(settings: FitSettings) -> Chart:
     fit, x, ncl = fits.semincl(settings), lambda2_axis(settings), fits.ncl(settings).test_error
     values, along = _through_current(settings, "lambda2", x)
+    zero = fits.without_lambda2(settings).test_error
+    y = fitted_error_axis(fit.data, [ncl, zero, fit.test_error])
     traces = [
         line("SemiNCL", values, along.test_error, style.SEMINCL),
+        *saddle_veil(x, y, fit.lambda2_limit),
         line("NCL", values[[0, -1]], [ncl, ncl], style.NCL),
         dots("", [settings.lambda2], [fit.test_error], style.CURRENT, cliponaxis=False),
     ]
-    y = fitted_error_axis(
-        fit.data, [ncl, fits.without_lambda2(settings).test_error, fit.test_error]
-    )
-    return Chart("How the error changes with λ2", x, y, traces, saddle_zone(x, fit.lambda2_limit))
+    return Chart("How the error changes with λ2", x, y, traces)
 
 
 def _totals_chart(settings: FitSettings, name: str, x: Axis, limit: float) -> Chart:
@@ -109,12 +109,13 @@ def _totals_chart(settings: FitSettings, name: str, x: Axis, limit: float) -> Ch
     marker = {"mode": "lines+markers", "marker": {"size": 8}, "cliponaxis": False}
     traces = [
         *_three_terms(values, *along[:3], filled=values < limit),
+        *saddle_veil(x, y, limit),
         line(
             "", now, np.append(here.ensemble_error, here.member_error), style.ONE_MEMBER, **marker
         ),
     ]
     title = f"How error and diversity change with {x.title}"
-    return Chart(title, x, y, traces, saddle_zone(x, limit))
+    return Chart(title, x, y, traces)
 
 
 def _through_current(settings: FitSettings, name: str, x: Axis) -> tuple[Floats, Totals]:

@@ -35,10 +35,7 @@ def fit_chart(settings: Settings) -> Chart:
         without = fits.without_lambda2(settings).predict(demo.grid)
         traces.append(curves(demo, "λ2 = 0", without, style.WITHOUT_LAMBDA2))
     traces.append(curves(demo, "SemiNCL", ensemble, style.SEMINCL))
-    if settings.member:
-        member = fit.members(demo.grid)[:, settings.member - 1]
-        traces.append(_bases(demo, fit, settings.member - 1))
-        traces.append(curves(demo, "this member", member, style.ONE_MEMBER))
+    traces += _inspected_member(settings)
     return on_data_axes(settings, "Decision boundaries" if demo.has_classes else "The fit", traces)
 
 
@@ -58,6 +55,7 @@ def members_and_mean(settings: Settings, title: str, weights: Floats | None = No
         *([_members(demo, members, look)] if shows_members else []),
         *truth(settings.source),
         curves(demo, "ensemble", ensemble, style.SEMINCL),
+        *(_inspected_member(settings) if weights is None else []),
     ]
     return on_data_axes(settings, title, traces)
 
@@ -125,6 +123,14 @@ def _members(demo: Demo, outputs: Floats, look: style.Line = style.MEMBERS) -> T
     return numbered(
         [curves(demo, "members", y[:, None], look, hoverinfo="skip") for y in outputs.T]
     )
+
+
+def _inspected_member(settings: Settings) -> list[Trace]:
+    if not settings.member:
+        return []
+    fit, demo, index = fits.semincl(settings), settings.demo, settings.member - 1
+    outputs = fit.members(demo.grid)[:, index]
+    return [_bases(demo, fit, index), curves(demo, "this member", outputs, style.ONE_MEMBER)]
 
 
 def _bases(demo: Demo, fit: Fit, index: int) -> Trace:

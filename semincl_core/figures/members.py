@@ -57,7 +57,7 @@ def _score_maps(settings: Settings, corners: Ints, side: int) -> list[Trace]:
     tiles[corners[:, 1], corners[:, 0], 1:-1, 1:-1] = scores.T.reshape(-1, n - 2, n - 2)
     image = tiles.swapaxes(1, 2).reshape(side * n, side * n)
     places = (np.arange(side * n) + 0.5) / n
-    scale = Axis("score", (-5, 5), linear_within=0.6)
+    scale = Axis("score", (-12, 12), linear_within=0.5)
     maps = heatmap("members' scores", places, places, image, scale, style.CLASS_SCORES)
     del maps["customdata"], maps["hovertemplate"]
     return [maps | {"showscale": False, "hoverinfo": "skip"}]

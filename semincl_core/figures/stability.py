@@ -7,7 +7,7 @@ from semincl_core.experiments import fits, plane
 from semincl_core.experiments.curves import limits_against_members
 from semincl_core.experiments.settings import FitSettings, MapSettings
 from semincl_core.figures import style
-from semincl_core.figures.axes import WIDEST, lambda1_axis, ridge_decade
+from semincl_core.figures.axes import WIDEST, lambda1_axis, limit_decade, ridge_decade
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
 from semincl_core.numerics import Floats
@@ -29,7 +29,7 @@ def plane_axes(settings: MapSettings) -> tuple[Axis, Axis]:
     x = lambda1_axis(max(bound, settings.lambda1))
     lowest = -2.0 if settings.lambda2 >= -2 else -10.0
     if settings.map_scale == "log":
-        return x, Axis("λ2", (lowest, WIDEST), linear_within=ridge_decade(settings))
+        return x, Axis("λ2", (lowest, WIDEST), linear_within=limit_decade(settings))
     top = 1.3 if max(bound, settings.lambda1, settings.lambda2) <= 1.3 else WIDEST
     return x, Axis("λ2", (-top / 4 if settings.lambda2 >= -top / 4 else lowest, top))
 
@@ -37,7 +37,7 @@ def plane_axes(settings: MapSettings) -> tuple[Axis, Axis]:
 def plane_marks(settings: MapSettings) -> Chart:
     """The part of the map that is quick enough to follow a slider."""
     x, y = plane_axes(settings)
-    lambda2s = np.append(0.0, np.geomspace(ridge_decade(settings) / 10, WIDEST, 90))
+    lambda2s = np.append(0.0, np.geomspace(limit_decade(settings) / 10, WIDEST, 90))
     bound = paper_bound(settings.n_members)
     grid = np.meshgrid(PAPER_GRID, PAPER_GRID)
     limit = fits.semincl(settings).lambda2_limit
@@ -163,7 +163,7 @@ def bound_against_members(settings: FitSettings) -> Chart:
     M, limits = limits_against_members(settings)
     bounds: Floats = np.array([paper_bound(size) for size in M])
     lowest = 0.0 if min(limits.min(), settings.lambda2, 1 - settings.lambda1) >= 0 else -10.0
-    y = Axis("largest λ2 at this λ1", (lowest, 10.0), linear_within=ridge_decade(settings))
+    y = Axis("largest λ2 at this λ1", (lowest, 10.0), linear_within=limit_decade(settings))
     traces = [
         line("paper's bound", M, bounds - settings.lambda1, style.PAPER_BOUND),
         line(

@@ -78,6 +78,7 @@ CHARTS = {
     "error_against_lambda2": Figure(
         diversity.error_against_lambda2,
         "Among the saddle points, the error has spikes where the solution runs off to infinity.",
+        width=1.2,
     ),
     "diversity_against_lambda1": Figure(
         diversity.totals_against_lambda1,

@@ -8,6 +8,7 @@ from semincl_core.figures.style import number
 from semincl_core.live.board import Panel
 from semincl_core.live.panels import term
 
+_E = '<span class="sign"><math><mi>E</mi></math></span>'
 _MEMBER = "<msub><mi>f</mi><mi>i</mi></msub>"
 _MEAN = '<mover accent="true"><mi>f</mi><mo>¯</mo></mover>'
 
@@ -72,9 +73,7 @@ def objective(settings: FitSettings) -> Panel:
         f"<b>{number(fit.objective.degrees_of_freedom(penalties))}</b> degrees of freedom",
         "This is the effective number of parameters, tr(G⁻¹A) / M.",
     )
-    cells = [
-        f'<div class="total"><span class="sign"><math><mi>E</mi></math></span>{total}{freedom}</div>'
-    ]
+    cells = [f'<div class="total">{_E}{total}{freedom}</div>']
     for sign, each, size in zip("=−−+", _TERMS, sizes, strict=True):
         cells.append(
             f'<span class="sign">{sign}</span><div data-name="{each.setting}">'

@@ -100,7 +100,7 @@ def read_prediction(text: str, line: int) -> str:
     question, because = (block.html(block.nodes[name]) for name in ("question", "because"))
     return (
         f'<div class="predict" role="radiogroup"><p><b>Predict.</b> {question}</p>{choices}'
-        '<p class="because"><b class="right">Yes.</b><b class="wrong">Not quite.</b> '
+        '<p class="because"><b class="right">Correct.</b><b class="wrong">Not quite.</b> '
         f"{because}</p></div>"
     )
 

@@ -14,7 +14,15 @@ _MATH_TAGS = {
     *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
     *("mtable", "mtr", "mtd"),
 }
-_MATH_ATTRIBUTES = {"display", "displaystyle", "stretchy", "accent", "mathvariant", "width"}
+_MATH_ATTRIBUTES = {
+    "display",
+    "displaystyle",
+    "stretchy",
+    "accent",
+    "mathvariant",
+    "width",
+    "columnalign",
+}
 
 
 class LessonError(ValueError):
@@ -27,7 +35,8 @@ class LessonError(ValueError):
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     try:
-        mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+        source = latex.replace("{aligned}", "{align*}")  # The converter knows only this name.
+        mathml = convert(source, display="block" if options["display_mode"] else "inline")
     except Exception:  # The converter's errors share no narrower class.
         mathml = None
     # It passes a command that it does not know on as text.
