@@ -13,6 +13,7 @@ LEVELS = {
     "experiments": 3,
     "figures": 4,
     "live": 5,
+    "bench": 5,
     "paper": 6,
     "ui": 7,
     "cli": 7,

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from semincl_core.bench.progress import progress_bar
 from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
-from semincl_core.cli.progress import progress_bar
 from semincl_core.data.files import write_text
 from semincl_core.experiments.bias_variance import bias_variance_run
 from semincl_core.experiments.demos import DEMOS

@@ -1,19 +1,17 @@
-"""Computing the planned runs with joblib, and keeping each finished run on disk."""
+"""Turning the items' planned runs into jobs, and the finished jobs into results."""
 
-import json
 import platform
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
 
+from semincl_core.bench.jobs import Job, Progress, data_digest, run_jobs
 from semincl_core.experiments.store import RunStore, run_key, versions
 from semincl_core.paper.contents import ITEMS
-from semincl_core.paper.fitting.runs import Run, parameters, run_task
+from semincl_core.paper.fitting.runs import parameters, run_task
 from semincl_core.paper.kinds.item import Item
 from semincl_core.paper.kinds.tables import ErrorTable
 from semincl_core.paper.plan import Protocol, Task
@@ -21,7 +19,7 @@ from semincl_core.paper.results import Results
 from semincl_core.paper.sets import DataUnavailableError, PaperSet, load_set
 
 
-class _Job(NamedTuple):
+class _PlannedRun(NamedTuple):
     key: str
     task: Task
     parameters: dict[str, Any]
@@ -47,7 +45,7 @@ def reproduce(
     seed: int,
     sets: Mapping[str, PaperSet],
     store: RunStore,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
     earlier: Collection[Item] = (),
 ) -> Results:
     """Compute the runs that the store lacks, on the workers set with joblib's `parallel_config`.
@@ -58,16 +56,9 @@ def reproduce(
     shown = [item for item in ITEMS.values() if item in items or item in earlier]
     sources = dict.fromkeys(item.source for item in shown)
     jobs = [job for item in sources for job in _jobs(item, protocol, seed, sets)]
-    done = {job.key: json.loads(run) for job in jobs if (run := store.load(job.key))}
-    jobs = [job for job in jobs if job.key in done or job.task.item in wanted]
-
-    progress(len(done), len(jobs))
-    calls = [delayed(_run)(job.key, job.task, *job.arrays) for job in jobs if job.key not in done]
-    # A larger batch would hold finished runs back, and an interruption would lose them.
-    for key, run in Parallel(return_as="generator_unordered", batch_size=1)(calls):
-        store.save(key, json.dumps(run))
-        done[key] = run
-        progress(len(done), len(jobs))
+    jobs = [job for job in jobs if job.task.item in wanted or store.load(job.key)]
+    calls = [Job(job.key, run_task, (job.task, *job.arrays)) for job in jobs]
+    runs = run_jobs(calls, store, progress)
 
     with_runs = {job.task.item for job in jobs}
     settings = {
@@ -79,27 +70,23 @@ def reproduce(
         "data": {name: _describe(data) for name, data in sets.items()},
         "versions": versions() | {"python": platform.python_version()},
     }
-    return Results(settings, [done[job.key] for job in jobs], done.keys())
+    return Results(settings, runs, [job.key for job in jobs])
 
 
 def _jobs(
     item: Item, protocol: Protocol, seed: int, sets: Mapping[str, PaperSet]
-) -> Iterator[_Job]:
+) -> Iterator[_PlannedRun]:
     own = {name: sets[name] for name in item.real_sets if name in sets}
     if isinstance(item, ErrorTable):
         own = {name: _sampled(data, protocol.most_rows) for name, data in own.items()}
-    digests = {name: _digest(data) for name, data in own.items()}
+    digests = {name: data_digest(data.X, data.y) for name, data in own.items()}
     arrays = {name: (data.X, data.y) for name, data in own.items()}
     tasks = list(item.tasks(protocol, seed, {name: len(data.y) for name, data in own.items()}))
     one_per_method = {task.method: task for task in tasks}
     by_method = {method: parameters(task) for method, task in one_per_method.items()}
     for task in tasks:
         key = run_key(task, by_method[task.method], digests.get(task.dataset))
-        yield _Job(key, task, by_method[task.method], arrays.get(task.dataset, ()))
-
-
-def _run(key: str, task: Task, *arrays: np.ndarray) -> tuple[str, Run]:
-    return key, run_task(task, *arrays)
+        yield _PlannedRun(key, task, by_method[task.method], arrays.get(task.dataset, ()))
 
 
 def _sampled(data: PaperSet, most_rows: int | None) -> PaperSet:
@@ -109,10 +96,7 @@ def _sampled(data: PaperSet, most_rows: int | None) -> PaperSet:
     return replace(data, X=data.X[rows], y=data.y[rows])
 
 
-def _digest(data: PaperSet) -> str:
-    return sha256(data.X.tobytes() + data.y.tobytes()).hexdigest()[:16]
-
-
 def _describe(data: PaperSet) -> dict[str, Any]:
     rows, inputs = data.X.shape
-    return {"source": data.source, "rows": rows, "inputs": inputs, "digest": _digest(data)}
+    digest = data_digest(data.X, data.y)
+    return {"source": data.source, "rows": rows, "inputs": inputs, "digest": digest}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from semincl_core.cli.progress import progress_bar
+from semincl_core.bench.progress import progress_bar
 
 
 def run_as_command(body, **environment):

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from semincl_core.bench.ranks import mean_errors, rank
+from semincl_core.bench.sheet import Cell, Sheet
 from semincl_core.figures import style
 from semincl_core.figures.chart import Axis, Chart, dots, line
 from semincl_core.paper import plan
 from semincl_core.paper.kinds import looks
 from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
 from semincl_core.paper.plan import NCL, SEMINCL, Protocol
-from semincl_core.paper.report.sheet import Cell, Sheet
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import CATALOGUE, LAST_COLUMN
 
@@ -88,11 +89,9 @@ class ErrorTable(Item):
         """
         means = printed = self.published.pivot(index=_CELL[:2], columns="method", values="mean")
         if source != PUBLISHED:
-            splits = [*_CELL[:2], "seed"]
-            runs = self.runs(results).pivot(index=splits, columns="method", values="error")
             borrowed = [method for method in methods if method in plan.PUBLISHED_ONLY]
-            shared = runs.reindex(columns=[m for m in methods if m not in borrowed]).dropna()
-            means = shared.groupby(level=_CELL[:2]).mean().join(printed[borrowed])
+            ours = [method for method in methods if method not in borrowed]
+            means = mean_errors(self.runs(results), ours).join(printed[borrowed])
         ending = "" if source == OURS_LAST_COLUMN else LAST_COLUMN
         skipped = [name + ending for name in self.sets_with_two_targets]
         means = means.drop(skipped, level="dataset", errors="ignore")
@@ -104,8 +103,7 @@ class ErrorTable(Item):
         return means[method] / means[baseline]
 
     def ranks(self, results: Results, methods: Sequence[str], source: str) -> pd.DataFrame:
-        # Rounding lets errors tie when they differ only by floating-point noise.
-        return self.errors(results, methods, source).round(10).rank(axis=1)
+        return rank(self.errors(results, methods, source))
 
     def exhibit(self, results: Results) -> Exhibit:
         unrun = [name for name in plan.PUBLISHED_ONLY if name in set(self.published["method"])]

@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 from plotly.subplots import make_subplots
 
+from semincl_core.bench.sheet import STYLE, Sheet
 from semincl_core.figures import style
 from semincl_core.figures.chart import NO_SHARE_BUTTON
 from semincl_core.paper.contents import OVERVIEW
 from semincl_core.paper.kinds.item import Exhibit
 from semincl_core.paper.report.findings import findings_html
-from semincl_core.paper.report.sheet import STYLE, Sheet
 from semincl_core.paper.results import Results
 
 _PAGE_STYLE = f"""

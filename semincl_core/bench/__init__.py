@@ -1,0 +1,10 @@
+"""Comparing methods on random splits. `compare` and `semincl reproduce` both build on this.
+
+splits          labeled, unlabeled and test rows, and the error on the test rows
+trials          one method on one split
+jobs            many runs on joblib's workers, with each finished run kept in a store
+fingerprint     tells whether a method or a data set has changed
+ranks           mean errors, ranks, tests and the critical-difference diagram
+sheet           tables as HTML and LaTeX
+result          what `compare` returns
+"""
