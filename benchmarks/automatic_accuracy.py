@@ -15,9 +15,9 @@ from joblib import Memory
 from threadpoolctl import threadpool_limits
 
 from semincl_core import AutoSSLClassifier, AutoSSLRegressor
+from semincl_core.bench.splits import scaled_error, split_by_rate
 from semincl_core.paper.contents import TABLE_2, TABLE_4
 from semincl_core.paper.sets import load_set
-from semincl_core.paper.splits import scaled_error, split_by_rate
 
 # The sets whose data match the paper's, as far as its error levels show.
 PAPER_SETS = {

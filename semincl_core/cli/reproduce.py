@@ -6,9 +6,9 @@ import os
 import sys
 from pathlib import Path
 
+from semincl_core.bench.progress import progress_bar
+from semincl_core.bench.workers import LOCAL_CLUSTER, dask_workers, process_workers
 from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
-from semincl_core.cli.progress import progress_bar
-from semincl_core.cli.workers import LOCAL_CLUSTER, dask_workers, process_workers
 from semincl_core.data.files import write_text
 from semincl_core.figures import images
 from semincl_core.paper import results

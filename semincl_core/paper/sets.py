@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from semincl_core.bench.splits import CLASSIFICATION_TRAINING_SHARE, REGRESSION_TRAINING_SHARE
 from semincl_core.numerics import Floats
 
 LAST_COLUMN = "_lastcol"
@@ -82,6 +83,14 @@ class PaperSet:
     @property
     def has_classes(self) -> bool:
         return CATALOGUE[self.name].has_classes
+
+    @property
+    def training_share(self) -> float:
+        return training_share(self.name)
+
+
+def training_share(name: str) -> float:
+    return REGRESSION_TRAINING_SHARE if name in REGRESSION_SETS else CLASSIFICATION_TRAINING_SHARE
 
 
 def load_set(name: str, data_dir: Path | str | None = None) -> PaperSet:

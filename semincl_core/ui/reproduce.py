@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
+from semincl_core.bench.sheet import STYLE
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.fields import Choice, Declared, setting
 from semincl_core.figures.chart import Chart
@@ -17,7 +18,6 @@ from semincl_core.paper.kinds.item import Exhibit, Item
 from semincl_core.paper.plan import Task
 from semincl_core.paper.report import files
 from semincl_core.paper.report.findings import findings_html
-from semincl_core.paper.report.sheet import STYLE
 from semincl_core.paper.rerun import TIME_LIMIT_SECONDS, BusyError, rerun
 from semincl_core.paper.results import Results, recorded
 from semincl_core.paper.sets import BUNDLED_SET, DATA_DIR_VARIABLE

@@ -11,12 +11,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import fetch_openml
 
+from semincl_core.bench.splits import scaled_error, split, split_by_rate, split_rows
 from semincl_core.data import Dataset
 from semincl_core.paper.contents import TABLE_2, TABLE_4
 from semincl_core.paper.fitting.runs import fit, split_for
 from semincl_core.paper.plan import Task
 from semincl_core.paper.sets import DataUnavailableError, PaperSet, load_set
-from semincl_core.paper.splits import scaled_error, split, split_by_rate, split_rows
 
 
 def serve(monkeypatch, inputs, target):

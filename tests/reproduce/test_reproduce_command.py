@@ -11,8 +11,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from semincl_core.bench.sheet import Cell, Sheet
+from semincl_core.bench.workers import process_workers
 from semincl_core.cli.reproduce import main
-from semincl_core.cli.workers import process_workers
 from semincl_core.experiments.store import open_store
 from semincl_core.figures import images
 from semincl_core.paper import plan, results, runner
@@ -22,7 +23,6 @@ from semincl_core.paper.kinds.growth import GrowthFigure
 from semincl_core.paper.kinds.item import Item
 from semincl_core.paper.kinds.tables import ErrorTable
 from semincl_core.paper.report import files
-from semincl_core.paper.report.sheet import Cell, Sheet
 from semincl_core.paper.sets import load_set
 
 TINY = plan.Protocol("standard", 1, (1, 1, 1), (1, 1, 1), 1, 1, most_unlabeled=100, most_rows=100)

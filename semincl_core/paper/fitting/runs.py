@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from semincl_core.bench.splits import scaled_error, split, split_by_rate
 from semincl_core.data import Dataset
 from semincl_core.estimators.comparison import TooManyRowsError
 from semincl_core.estimators.threads import one_thread
@@ -20,7 +21,6 @@ from semincl_core.paper.kinds.growth import N_LABELED, CostTable
 from semincl_core.paper.kinds.tables import ErrorTable
 from semincl_core.paper.plan import READINGS, Task
 from semincl_core.paper.sets import REGRESSION_SETS, PaperSet
-from semincl_core.paper.splits import scaled_error, split, split_by_rate
 
 Run = dict[str, Any]
 """A task's fields and what was measured, ready for JSON."""

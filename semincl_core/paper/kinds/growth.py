@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from semincl_core.bench.sheet import Sheet, interval_text
+from semincl_core.bench.splits import n_training_rows
 from semincl_core.experiments import intervals
 from semincl_core.experiments.intervals import Estimate
 from semincl_core.figures.chart import Axis, Chart
@@ -13,9 +15,8 @@ from semincl_core.paper import plan
 from semincl_core.paper.kinds import looks
 from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
 from semincl_core.paper.plan import Protocol
-from semincl_core.paper.report.sheet import Sheet, interval_text
 from semincl_core.paper.results import Results
-from semincl_core.paper.splits import n_training_rows
+from semincl_core.paper.sets import training_share
 
 N_LABELED = 100
 FITTED_SIZES = 3
@@ -40,7 +41,7 @@ class GrowthFigure(Item):
         return self.compared
 
     def levels(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> Sequence[float]:
-        available = n_training_rows(dataset, n_rows) - N_LABELED
+        available = n_training_rows(training_share(dataset), n_rows) - N_LABELED
         return _doublings_up_to(min(protocol.most_unlabeled, available))
 
     def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:

@@ -6,9 +6,9 @@ from itertools import product
 
 import pandas as pd
 
+from semincl_core.bench.sheet import Sheet
 from semincl_core.figures.chart import Chart
 from semincl_core.paper.plan import PUBLISHED_ONLY, Protocol, Task
-from semincl_core.paper.report.sheet import Sheet
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import CATALOGUE
 from semincl_core.paper.verdicts import Claim

@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from semincl_core.paper.report.sheet import Sheet, interval_text
+from semincl_core.bench.sheet import Sheet, interval_text
 from semincl_core.paper.verdicts import CONDITIONAL, HOLDS, Check, Finding, Role
 
 _ROLES: dict[Role, str] = {

@@ -1,1 +1,0 @@
-from semincl_core.bench.progress import progress_bar as progress_bar
