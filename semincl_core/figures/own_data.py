@@ -1,21 +1,33 @@
-"""Charts of a user's table. Plotly reads text as HTML, so theirs goes through `_plain`."""
+"""Charts of a user's table. Plotly reads text as HTML, so their text goes through `_plain`."""
 
 from dataclasses import replace
 from html import escape
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from plotly.colors import qualitative
 
+from semincl_core.data import best_class
 from semincl_core.experiments import fits
 from semincl_core.experiments.own_data.analysis import AUTOMATIC, analysis_of
 from semincl_core.experiments.own_data.live import OwnDataSettings
-from semincl_core.experiments.own_data.projection import project
+from semincl_core.experiments.own_data.projection import (
+    MOST_LABELED,
+    MOST_UNLABELED,
+    Grid,
+    around,
+    axis_titles,
+    input_grid,
+    project,
+)
 from semincl_core.experiments.own_data.study import Study
 from semincl_core.figures import style
+from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, dots, line
+from semincl_core.figures.scatter import boundary, positive_region
 from semincl_core.figures.script import fit_code
-from semincl_core.numerics import Floats
+from semincl_core.numerics import Floats, Ints
 
 _COLOURS = (*style.CLASS_COLOURS, *qualitative.Vivid[1:10])
 _LOW_TO_HIGH = [[0, "#5b5bd6"], [0.35, "#17afc3"], [0.65, "#d9b310"], [1, "#e4572e"]]
@@ -24,61 +36,58 @@ _MOST_IN_LEGEND = _MOST_COUNTS_WRITTEN = 12
 _MOST_DOTS = 1000
 
 
-def projection(settings: OwnDataSettings) -> Chart:
-    """Large marks are labels, and small ones predictions."""
-    analysis_of(settings.study).finish()
-    return projected_labels(settings).over(projected_predictions(settings))
-
-
-def projected_labels(settings: OwnDataSettings) -> Chart:
-    """The part of the projection that does not wait for a fit."""
-    study = settings.study
-    rows, points, is_labeled, shares = project(study)
-    look = {"size": 9, "line": {"color": style.INK, "width": 1}}
-    traces = _coloured(study, points[is_labeled], study.y[rows[is_labeled]], look, is_label=True)
-    x, y = (
-        Axis(f"principal axis {k + 1} ({share:.0%} of variance)", _around(points[:, k]))
-        for k, share in enumerate(shares)
-    )
-    return Chart("Labels (large) and predictions (small)", x, y, traces)
-
-
-def projected_predictions(settings: OwnDataSettings) -> Chart:
-    """Grey until the analysis, which this never advances, is finished."""
+def projection(settings: OwnDataSettings, seconds: float = np.inf) -> Chart:
+    """The automatic learner's predictions. With finite `seconds`, this does not wait for them."""
     study, analysis = settings.study, analysis_of(settings.study)
-    rows, points, is_labeled, _ = project(study)
-    rows, points, is_finished = rows[~is_labeled], points[~is_labeled], analysis.is_finished
-    traces = [dots("unlabeled", points[:, 0], points[:, 1], style.UNLABELED, showlegend=False)]
-    if is_finished:
-        look = {"size": 5, "opacity": 0.6}
-        traces = _coloured(study, points, analysis.predictions[rows], look, is_label=False)
-    return replace(projected_labels(settings), traces=traces, unfinished=not is_finished)
+    while np.isinf(seconds) and not analysis.has_predictions:
+        analysis.advance(0)
+    labeled, unlabeled, points = project(study)
+    title = "Labels (large) and predictions (small)"
+    if not analysis.has_predictions:
+        return _rows_chart(title, study, points, labeled, unlabeled)
+    chart = _rows_chart(title, study, points, labeled, unlabeled, analysis.predictions[unlabeled])
+    if grid := input_grid(study):
+        return replace(chart, traces=[*_fitted(study, grid, analysis.on_grid), *chart.traces])
+    return chart
+
+
+@captioned()
+def live_fit(settings: OwnDataSettings) -> Chart:
+    """SemiNCL at the sliders' values, for a table with one or two numeric inputs."""
+    study, (labeled, unlabeled, _) = settings.study, settings.source.rows()
+    grid = input_grid(study)
+    assert grid
+    outputs = fits.semincl(settings).predict(study.encode(grid.rows))
+    if study.has_classes and outputs.shape[1] == 1:
+        outputs = np.hstack([-outputs, outputs])
+    labeled, unlabeled = (
+        labeled[:MOST_LABELED],
+        unlabeled[: min(settings.n_unlabeled, MOST_UNLABELED)],
+    )
+    points = study.inputs.iloc[np.append(labeled, unlabeled)].set_axis(axis_titles(study), axis=1)
+    chart = _rows_chart("The fit of SemiNCL", study, points, labeled, unlabeled)
+    return replace(chart, traces=[*_fitted(study, grid, outputs), *chart.traces])
 
 
 def predicted_against_actual(settings: OwnDataSettings, seconds: float = np.inf) -> Chart:
-    """The automatic learner on labels that it did not see. With few `seconds`, it only looks."""
+    """The automatic learner on labels that it did not see: the hidden ones, or all folds."""
     study, analysis = settings.study, analysis_of(settings.study)
     if np.isinf(seconds):  # On the page, the progress bar does the work.
-        analysis.finish()
-    is_finished = analysis.is_finished
-    predicted = analysis.held_out.get(AUTOMATIC, np.empty(0))
-    actual = study.y[analysis.scored[: len(predicted)]]
-    chart = _against_actual("Predicted against actual", study, actual, predicted)
-    return replace(chart, unfinished=not is_finished)
+        analysis.advance()
+    parts = analysis.held_out.get(AUTOMATIC, [])[: 1 if len(study.hidden) else None]
+    actual = [study.y[draw.scored] for draw in analysis.draws[: len(parts)]]
+    values = (np.concatenate([np.empty(0), *each]) for each in (actual, parts))
+    return _against_actual("Predicted against actual", study, *values)
 
 
 def live_predictions(settings: OwnDataSettings) -> Chart:
     """SemiNCL at the sliders' values, on the test rows."""
     fit = fits.semincl(settings)
-    data = fit.bench.data
-    outputs = fit.predict(data.X_test), data.y_test.reshape(len(data.y_test), -1)
-    predicted, actual = (
-        (each[:, 0] > 0 if each.shape[1] == 1 else each.argmax(axis=1))
-        if data.has_classes
-        else each[:, 0]
-        for each in outputs
+    outputs = fit.data.y_test.reshape(len(fit.data.y_test), -1), fit.predict(fit.data.X_test)
+    values = (
+        best_class(each).astype(int) if fit.data.has_classes else each[:, 0] for each in outputs
     )
-    return _against_actual("SemiNCL on the test rows", settings.study, actual, predicted)
+    return _against_actual("SemiNCL on the test rows", settings.study, *values)
 
 
 @fit_code.register
@@ -87,15 +96,81 @@ def _(settings: OwnDataSettings) -> tuple[list[str], list[str]]:
     return [f"from {Study.__module__} import {Study.__name__}"], []
 
 
-def _around(values: Floats) -> tuple[float, float]:
-    margin = np.ptp(values) / 15 or 1.0
-    return float(values.min() - margin), float(values.max() + margin)
-
-
 def _plain(text: str, length: int = 24) -> str:
     short = " ".join(text.split())
     short = short if len(short) <= length else short[: length - 1] + "…"
     return escape(short, quote=False).replace("$", "&#36;")  # Two dollars would start TeX.
+
+
+def _rows_chart(
+    title: str,
+    study: Study,
+    points: pd.DataFrame,
+    labeled: Ints,
+    unlabeled: Ints,
+    predicted: Floats | None = None,
+) -> Chart:
+    """With one input, the height of a row is its label or its prediction."""
+    grid = input_grid(study)
+    ranges = [(a[0], a[-1]) for a in grid.axes] if grid else map(around, points.to_numpy().T)
+    axes = [Axis(_plain(name, 40), ends) for name, ends in zip(points, ranges, strict=True)]
+    labels, others = points.loc[labeled].to_numpy(), points.loc[unlabeled].to_numpy()
+    grey = style.UNLABELED
+    if len(axes) == 1:
+        axes.append(_target_axis(study))
+        heights = np.full(len(others), around(study.y)[0]) if predicted is None else predicted
+        labels, others = (
+            np.column_stack([labels, study.y[labeled]]),
+            np.column_stack([others, heights]),
+        )
+        grey = {"symbol": "line-ns-open", "size": 14, "color": style.GREY}
+    if predicted is None:
+        traces = [dots("unlabeled", others[:, 0], others[:, 1], grey)]
+    else:
+        traces = _coloured(study, others, predicted, {"size": 5, "opacity": 0.6}, is_label=False)
+    look = {"size": 9, "line": {"color": style.INK, "width": 1}}
+    traces += _coloured(study, labels, study.y[labeled], look, is_label=True)
+    return Chart(title, axes[0], axes[1], traces)
+
+
+def _target_axis(study: Study) -> Axis:
+    names = [_plain(label, 14) for label in study.target.labels]
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "automargin": True}
+    return Axis(_plain(study.target.name), around(study.y), options=ticks if names else {})
+
+
+def _fitted(study: Study, grid: Grid, outputs: Floats) -> list[Trace]:
+    """A curve, a map of predicted numbers, or decision regions, from the outputs on the grid."""
+    best = outputs.argmax(axis=1) if study.has_classes else outputs[:, 0]
+    if len(grid.axes) == 1:
+        return [line("prediction", grid.axes[0], best, style.SEMINCL)]
+    x, y = grid.axes
+    if not study.has_classes:
+        low, high = _colour_range(study)
+        image = {
+            "type": "heatmap",
+            "name": "prediction",
+            "x": x,
+            "y": y,
+            "z": best.reshape(len(y), -1),
+        }
+        scale = {"colorscale": _LOW_TO_HIGH, "zmin": low, "zmax": high, "showscale": False}
+        return [image | scale | {"opacity": 0.35, "zsmooth": "best", "hoverinfo": "skip"}]
+    # A class wins where its lead over the best other class is positive.
+    second, first = np.sort(outputs, axis=1)[:, -2:].T
+    leads = outputs - np.where(outputs == first[:, None], second[:, None], first[:, None])
+    regions = [
+        positive_region((x, y), leads[:, k], _COLOURS[k % len(_COLOURS)]) | {"opacity": 0.12}
+        for k in range(leads.shape[1])
+    ]
+    return [
+        *regions,
+        boundary("decision boundary", (x, y), leads[:, 1:], {"color": style.INK, "width": 2}),
+    ]
+
+
+def _colour_range(study: Study) -> list[float]:
+    return np.quantile(study.y[study.labeled], [0.02, 0.98]).tolist()
 
 
 def _coloured(
@@ -104,7 +179,7 @@ def _coloured(
     """Names begin with our own word, so that none is a formula in the chart's CSV."""
     x, y = points.T
     if not study.has_classes:
-        low, high = np.quantile(study.y[study.labeled], [0.02, 0.98]).tolist()
+        low, high = _colour_range(study)
         title = {"text": _plain(study.target.name), "side": "right"}
         bar = {"title": title, "thickness": 12, "outlinewidth": 0}
         scale = {"colorscale": _LOW_TO_HIGH, "cmin": low, "cmax": high, "colorbar": bar}
@@ -132,7 +207,7 @@ def _against_actual(title: str, study: Study, actual: np.ndarray, predicted: np.
     x, y = Axis(f"predicted {name}"), Axis(f"actual {name}")
     if study.has_classes:
         return _confusion(Chart(title, x, y, []), study.target.labels, actual, predicted)
-    ends = _around(study.target.known)
+    ends = around(study.y)
     look = {"color": style.SEMINCL["color"], "size": 6, "opacity": 0.6}
     traces = [
         line("perfect", ends, ends, style.TRUTH),

@@ -48,4 +48,4 @@ def study(content, target="plan", **choices):
 
 
 def matrix(study):
-    return study.inputs.of(np.arange(len(study.y)))
+    return study.encode(study.inputs)

@@ -1,8 +1,9 @@
 import os
+import re
 import subprocess
 import sys
-from datetime import datetime
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,16 @@ from openpyxl import load_workbook
 from semincl_core.cli.fit import main
 from semincl_core.data.files import replace_file
 from semincl_core.data.tables import TEXT, writer
-from tests.own_data.samples import csv, customers
+from semincl_core.experiments.own_data import validation
+from tests.own_data.samples import csv, customers, study, xlsx
 
 TABLE = customers()
-QUICK = ("--hide", "0.2")  # One fit of each method, not five.
+
+
+@pytest.fixture(autouse=True)
+def one_draw(monkeypatch):
+    """These tests are about files, so the error is measured once and not five times."""
+    monkeypatch.setattr(validation, "ONE_DRAW_FROM", 1)
 
 
 @pytest.fixture
@@ -47,38 +54,59 @@ def test_every_row_comes_back_in_order_with_its_prediction(fit, tmp_path, capsys
         assert words in report
 
 
-def test_a_german_file_and_an_earlier_output_give_the_same_output(fit, tmp_path):
-    fit(*QUICK)
+def test_a_german_file_and_an_earlier_output_give_the_same_predictions(fit, tmp_path):
+    (tmp_path / "data.csv").write_text(csv(TABLE) + "Total,,1,2,\nSource: our records\n", "utf-8")
+    fit()
     clean = pd.read_csv("out.csv")
-    (tmp_path / "de.csv").write_text(csv(TABLE, sep=";", decimal=","), "cp1252")
+    assert clean.label_status[40:].tolist() == ["total", "note"]
     (tmp_path / "out.csv").rename("again.csv")
-    for file in ("de.csv", "again.csv"):
-        fit(*QUICK, file=file)
-        pd.testing.assert_frame_equal(pd.read_csv("out.csv"), clean)
+    fit(file="again.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("out.csv"), clean)
+    (tmp_path / "de.csv").write_text(csv(TABLE, sep=";", decimal=","), "cp1252")
+    fit(file="de.csv")
+    german = pd.read_csv("out.csv")
+    assert german.predicted_probability.tolist() == clean.predicted_probability[:40].tolist()
+    assert german.balance[0] == "959,47"
 
 
-def test_the_output_changes_nothing_but_the_decimal_mark(fit, tmp_path):
-    table = TABLE.assign(fee=np.resize(["1.020,60 €", "1,10 €", "?"], len(TABLE)))
-    (tmp_path / "de.csv").write_text(csv(table, sep=";", decimal=","), "utf-8")
-    fit(*QUICK, file="de.csv")
-    assert pd.read_csv("out.csv").fee[:3].tolist() == ["1020.60 €", "1.10 €", "?"]
+def test_a_prediction_file_of_version_0_1_is_read_back():
+    rows = ["'+ve", "'-ve", "", "+ve", "-VE", "'-ve"]
+    lines = [f"{n * n}.5,{label},'+ve,0.9,unlabeled\r\n" for n, label in enumerate(rows)]
+    found = study("x,plan,predicted_plan,predicted_probability,label_status\r\n" + "".join(lines))
+    assert (found.target.labels, list(found.inputs)) == (("+ve", "-ve"), ["x"])
+    np.testing.assert_array_equal(found.y, [0, 1, np.nan, 0, 1, 1])
 
 
-def test_a_workbook_gets_one_type_a_column():
-    columns = {
-        "number": ["1.50", "NA", "1E5"],
-        "word": ["1E5", "B7", "C2"],
-        "code": ["1.1", "1.10", "1.2"],
-        "day": ["2024-01-31 00:00:00", "2024-02-31 00:00:00", ""],
-        "flag": ["True", "False", ""],
-    }
-    writer.write_table(pd.DataFrame(columns, dtype=TEXT), file := BytesIO(), "xlsx")
-    written = {name: rest for name, *rest in load_workbook(file).active.iter_cols(values_only=True)}
-    assert written == columns | {
-        "number": [1.5, "NA", 1e5],
-        "day": [datetime(2024, 1, 31), "2024-02-31 00:00:00", None],
-        "flag": [True, False, None],
-    }
+def test_a_second_file_is_predicted_whatever_its_order_and_dialect(fit, tmp_path, capsys):
+    new = customers(12).drop(columns=["plan", "id"]).assign(remark="new").iloc[:, ::-1]
+    new["balance"] = np.resize([1500, -2500], 12)
+    written = new.assign(balance=np.resize(["1.500", "-2.500,0"], 12)).rename(columns=str.upper)
+    (tmp_path / "new.csv").write_text(csv(written, sep=";"), "utf-8")
+    fit("--predict", "new.csv")
+    out = pd.read_csv("out.csv", dtype={"BALANCE": str})
+    pd.testing.assert_frame_equal(out.iloc[:, :4], written)
+    assert out.predicted_plan.tolist() == ["gold", "basic"] * 6
+    assert "27 labeled and 25 unlabeled" in capsys.readouterr().out
+    (tmp_path / "new.csv").write_text(csv(new.drop(columns="age")), "utf-8")
+    with pytest.raises(SystemExit, match=r"second file lacks these inputs: 'age'.*--drop"):
+        fit("--predict", "new.csv")
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "your-data.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    table = TABLE.assign(price=TABLE.balance.where(TABLE.plan.notna()), species=TABLE.balance > 0)
+    for name in ("data.csv", "train.csv", "new.csv"):
+        (tmp_path / name).write_text(csv(table.drop(columns="plan")), "utf-8")
+    (tmp_path / "labeled.xlsx").write_bytes(xlsx(data=table))
+    commands = re.findall(r"^    semincl fit ([^#\n]+)", manual, re.MULTILINE)
+    assert len(commands) == 3
+    for command in commands:
+        main(command.split())
+    assert pd.read_csv("predictions.csv").predicted_price.notna().sum() == 40
+    (code,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    exec(code, names := {})
+    assert len(names["analysis"].output()) == 40
 
 
 def test_text_stays_text_in_spreadsheets():
@@ -88,7 +116,7 @@ def test_text_stays_text_in_spreadsheets():
     assert file.getvalue().decode().split() == ["'" + text for text in ("=name", *risky)] + harmless
     writer.write_table(cells, file := BytesIO(), "xlsx")
     written = load_workbook(file).active["A"]
-    assert [cell.value for cell in written] == ["=name", *risky, "-1.5", "-", "007", "a\ufffd"]
+    assert [cell.value for cell in written] == ["=name", *risky, "-1.5", "-", "007", "a_x0001_"]
     assert "f" not in {cell.data_type for cell in written}
 
 
@@ -100,13 +128,26 @@ def test_text_stays_text_in_spreadsheets():
         (["--out", "data.csv"], "names the input file"),
         (["--out", "absent/out.csv"], "Cannot write absent/out.csv: No such file"),
         (["--out", "."], "not an ordinary file"),
-        (["--hide", "90"], "2"),
-        (["--delimiter", "ab"], "2"),
     ],
 )
 def test_a_failed_run_changes_nothing(fit, tmp_path, flags, cause):
     with pytest.raises(SystemExit, match=cause):
         fit(*flags)
+    assert is_untouched(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--hide", "90"], "--hide must be a share"),
+        (["--delimiter", "ab"], "--delimiter must be one character"),
+        (["--keep-row", "last"], "must be a row number or 'all'"),
+    ],
+)
+def test_a_bad_flag_is_explained(fit, tmp_path, capsys, flags, cause):
+    with pytest.raises(SystemExit):
+        fit(*flags)
+    assert cause in capsys.readouterr().err
     assert is_untouched(tmp_path)
 
 
@@ -144,7 +185,6 @@ def test_an_output_folder_that_takes_no_file(fit, tmp_path, trouble, cause):
         "plan",
         "--out",
         "new.csv" if "chmod" in trouble else "out.csv",
-        *QUICK,
     ]
     code = (
         f"import os, resource; from semincl_core.cli.fit import main; {trouble}; main({arguments})"

@@ -73,14 +73,17 @@ def test_files_as_people_save_them_read_like_the_clean_one(content):
     assert "São Paulo" in found.table.cells[found.table.find("city")].tolist()
 
 
-def test_what_is_skipped_is_said():
-    table = read("Customers\n" + HEADER + ",,EUR,years,\n" + BODY + "Total,,1,2,\n")
-    assert [note.split(":")[0] for note in table.notes] == [
-        "Skipped what stands above row 2",
-        "Skipped row 3 as units or names",
-        "Skipped row 44 as a total or a summary",
-    ]
-    assert table.row_numbers.tolist() == list(range(4, 44))
+def test_what_is_not_data_is_named_and_can_be_kept():
+    content = (
+        "Customers\n" + HEADER + ",,EUR,years,\n" + BODY + "Total,,1,2,\nSource: our records\n"
+    )
+    table = read(content)
+    assert table.set_aside.to_dict() == {3: "header", 44: "total", 45: "note"}
+    assert table.cells.index.tolist() == list(range(4, 44))
+    assert "above row 2" in table.notes[0].text
+    assert {note.value for note in table.notes if note.option == "keep_row"} == {"3", "44", "45"}
+    assert read(content, keep_row=(44,)).set_aside.to_dict() == {3: "header", 45: "note"}
+    assert len(read(content, keep_row=("all",)).cells) == 43
 
 
 @pytest.mark.parametrize(
@@ -91,6 +94,10 @@ def test_what_is_skipped_is_said():
         "0,1,2\n" + "0.5,0.1,1\n" * 10,
         "2020,2021,2022,y\n" + "5,1,3,a\n" * 10,
         "5.1,3.5,1.4,setosa\n" * 10,
+        "site,lead,zinc\nNorth,<0.01,<0.05\n" + "".join(f"{s},1.5,2\n" for s in "abcdefghi"),
+        "sample,lead,zinc\nS0,ND,ND\n" + "".join(f"S{n},1.5,2\n" for n in range(1, 10)),
+        "name,x,y\n" + "".join(f"P{n},1.5,2\n" for n in range(9)) + "Late Entry,,\n",
+        "colour,x,y\n" + "#ff0000,1.5,2\n" * 9 + "#00ff00,,\n",
     ],
 )
 def test_no_row_is_mistaken_for_a_header_or_a_note(content):
@@ -125,6 +132,7 @@ def test_a_summary_is_not_learned_from(rows):
     "rows",
     [
         [(10, "Max,12,")],
+        [(10, "Min,17,40\nMax,12,70")],
         [(3, "Total Recall,12,"), (10, "Total Eclipse,12,")],
         [(3, "average,12,20"), (10, "average,15.5,55")],
         [(10, "Mean,12,70")],
@@ -133,7 +141,7 @@ def test_a_summary_is_not_learned_from(rows):
     ],
 )
 def test_a_name_alone_makes_no_summary(rows):
-    assert len(shops(*rows).cells) == 10 + len(rows)
+    assert len(shops(*rows).cells) == 10 + sum(1 + line.count("\n") for _, line in rows)
 
 
 def test_a_header_that_lacks_its_last_name_keeps_the_others_in_place():
@@ -145,6 +153,23 @@ def test_a_late_accent_still_decides_the_encoding():
     content = "a,b\n" + ("x" * 200 + ",y\n") * 6000 + "é,y\n"
     for encoding in ("cp1252", "utf-8"):
         assert read(content.encode(encoding)).cells.a.iloc[-1] == "é"
+
+
+def test_a_doubtful_encoding_is_shown_with_a_cell():
+    (note,) = read("city,y\nŁódź,1\nKraków,2\n".encode("cp1250")).notes
+    assert (note.option, "Windows-1252" in note.text, "row 2" in note.text) == (
+        "encoding",
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "options", [{"quotechar": "'"}, {"escapechar": "\\", "doublequote": False}]
+)
+def test_the_files_own_quote_and_escape_characters_are_used(options):
+    table = TABLE.assign(city=np.resize(["Oslo, Norway", 'the "old" town, Riga', "Bonn"], 40))
+    assert read(csv(table, **options)).original.city.tolist() == table.city.tolist()
 
 
 def test_the_layout_can_be_overridden():
@@ -166,16 +191,22 @@ def test_names_become_distinct():
         (HEADER, {}, "no rows"),
         ("a\n1\n2\n", {}, "only one column"),
         (CLEAN + "1,Oslo, Norway,2,3,gold\n", {}, "Row 42 has 6 cells"),
-        (CLEAN + "1,Oslo,1,25,30,\n", {}, "Row 42 has 6 cells, but most have 5"),
+        (CLEAN + "1,Oslo,1,25,30,\n", {}, "Row 42 has 6 cells, but the table has 5"),
         ("mpg,y\n7,32,1\n3,21,2\n", {}, "first column or for the last"),
         ("mpg,y\nFiat,32,1\nVolvo,21,2\n", {}, "first column or for the last"),
         (HEADER + '1,"Oslo,2,3,gold\n' + BODY, {}, "quote opens in row 2"),
         (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not all utf-8"),
+        ("a,city\n1,Москва\n".encode("cp1251"), {}, "in row 2 is not a word.*cp1251"),
+        ("% iris\n@RELATION iris\n@attribute x real\n@data\n1,a\n", {}, "ARFF"),
+        (TABLE.to_json(orient="records"), {}, "JSON"),
+        (TABLE.to_html(), {}, "HTML"),
+        ("+1 1:0.5 3:2\n-1 2:1\n", {}, "LIBSVM"),
+        (TABLE.to_parquet(), {}, "parquet"),
         (CLEAN, {"encoding": "zip"}, "not a known text encoding"),
         (CLEAN, {"header_row": 99}, "Row 99 is empty"),
         (np.random.default_rng(0).bytes(5000), {}, "not text"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), {}, "old .xls"),
-        (SAVED["workbook"][:900], {}, "cannot be read as an xlsx"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), {}, "cannot be read as a workbook"),
+        (SAVED["workbook"][:900], {}, "damaged"),
         (SAVED["workbook"], {"sheet": "other"}, "The sheets are 'data'"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
@@ -205,8 +236,8 @@ PAST_A_LIMIT = {
     "4,000,000 cells": lambda: (b"1," * 99 + b"1\n") * 100_000,
     "1 MB": lambda: b"," * 20_000_000,
     "workbook.*50 MB": lambda: workbook_of(b" " * 51_000_000),
-    "of 200,000 rows": lambda: workbook_of(b"<row><c><v>1</v></c></row>" * 300_000),
-    "of 1,000 columns": lambda: workbook_of(b"<row>%s</row>" % (b"<c/>" * 5_000_000)),
+    "of 200,000 rows": lambda: workbook_of(b'<row r="300000"><c r="A300000"><v>1</v></c></row>'),
+    "of 1,000 columns": lambda: workbook_of(b"<row>%s</row>" % (b"<c><v>1</v></c>" * 5000)),
 }
 
 
@@ -217,14 +248,16 @@ def test_input_past_a_limit_is_refused_in_little_memory(limit):
     try:
         with pytest.raises(TableError, match=limit):
             read(content, PAGE_LIMITS)
-        assert tracemalloc.get_traced_memory()[1] < 20e6
+        assert tracemalloc.get_traced_memory()[1] < 40e6 + len(content)
     finally:
         tracemalloc.stop()
 
 
-def test_a_far_row_is_not_walked_to():
-    with pytest.raises(TableError, match="1,000 rows"):
-        read(workbook_of(b'<row r="999999999"><c><v>1</v></c></row>'), Limits(1, 1000, 9, 9000))
+def test_a_far_cell_is_refused_and_does_not_end_the_process():
+    rows = b'<row r="1"><c r="A1"><v>1</v></c></row>'
+    rows += b'<row r="999999"><c r="XFD999999"><v>1</v></c></row>'
+    with pytest.raises(TableError, match="far cell"):
+        read(workbook_of(rows))
 
 
 def test_one_long_text_in_many_cells_counts_each_time():

@@ -5,6 +5,7 @@ import pytest
 from semincl_core.data.tables import TEXT, TableError, numbers
 from semincl_core.data.tables.columns import ColumnReader
 from semincl_core.experiments.own_data import wording
+from semincl_core.experiments.own_data.selection import likely_target
 from tests.own_data.samples import csv, customers, matrix, read, study, xlsx
 
 TABLE = customers()
@@ -19,15 +20,18 @@ def with_target(values, **choices):
     return study(csv(TABLE.assign(plan=np.resize(values, len(TABLE)))), **choices)
 
 
-@pytest.mark.parametrize("mark", ".,")
-def test_the_fast_path_agrees_with_reading_each_number(rng, mark):
+def notes(found):
+    return list(map(str, wording.notes(found)))
+
+
+def test_the_fast_path_agrees_with_reading_each_number(rng):
     texts = [
         "".join(rng.choice(list("0112.,-+e "), rng.integers(1, 7))).strip() for _ in range(400)
     ]
-    slow = np.array([np.nan if n.unit else n.value(mark) for n in map(numbers.read_number, texts)])
-    fast = numbers.read_numbers(pd.Series(texts, dtype=TEXT), mark, {""})
-    np.testing.assert_array_equal(fast, np.where(np.isfinite(slow), slow, np.nan))
-    assert np.isfinite(fast).sum() > 50
+    slow = pd.DataFrame(map(numbers.read_number, texts)).query("unit == '' and abs(value) < inf")
+    fast = numbers.read_numbers(pd.Series(texts, dtype=TEXT)).dropna()
+    pd.testing.assert_frame_equal(fast, slow)
+    assert len(fast) > 50
 
 
 def test_an_ambiguous_number_is_decided_by_evidence_or_refused():
@@ -52,7 +56,7 @@ def test_only_columns_of_numbers_decide_the_mark_of_another():
 
     assert first("5.130", "fine", "see above", "2,3") == 5.13
     assert first("5.130", "1,2", "1", "3") == 5.13
-    assert first("5.130", "2,3", "4,5", "7") == 5130
+    assert first("5.130", "2,3", "0,5", "7") == 5130
     assert first("20,260", "7", "8", "2.5") == 20260
     for other in [("1,2", "1", "3"), ("1,2", "1,2,3")]:
         with pytest.raises(TableError, match="--decimal"):
@@ -97,9 +101,54 @@ def test_dates_are_days_unless_their_order_is_unknown():
     assert "day-first or month-first" in column("01/02/2024", "03/04/2024").left_out
 
 
-def test_missing_inputs_get_the_median_and_a_flag():
-    found = study("x,c,plan\n1,a,p\n?,b,q\n9,,p\n2,a,q\n")
-    assert matrix(found).tolist() == [[1, 0, 1, 0], [2, 1, 0, 1], [9, 0, 0, 0], [2, 0, 1, 0]]
+def test_a_detection_limit_is_a_small_value():
+    found = column(*map(str, range(1, 9)), "<0.5", "< 0.5", ">100")
+    assert found.values.tolist() == [*range(1, 9), 0.25, 0.25, 100]
+    assert "'<0.5' in row 10" in found.notes[0].text
+    assert column(*["<5", "5", ">5"] * 4).labels == ("5", "<5", ">5")
+
+
+def test_each_cell_of_a_mixed_column_keeps_its_own_decimal_mark():
+    assert column("17,7", "21.5", "17,9", sep=";").values.tolist() == [17.7, 21.5, 17.9]
+    pasted = read(xlsx(a=pd.DataFrame({"x": [8.75, "7,57", 1.234, "5,77"], "y": "a"})))
+    assert ColumnReader(pasted).read("x").values.tolist() == [8.75, 7.57, 1.234, 5.77]
+
+
+def test_lists_of_answers_are_categories_and_decimals_are_not():
+    assert column("1", "2,3", "1,3", "1,2,3").labels == ("1", "1,2,3", "1,3", "2,3")
+    assert column("1", "2,3", "0,4", "1,1").values.tolist() == [1, 2.3, 0.4, 1.1]
+
+
+@pytest.mark.parametrize("filler", [None, "pending"])
+def test_a_column_that_only_labeled_rows_fill_is_left_out(filler):
+    content = csv(TABLE.assign(reviewed=TABLE.plan.str[0].fillna(filler or "")))
+    assert "Left out (its values are only on labeled rows): 'reviewed'." in notes(study(content))
+    assert list(study(content).inputs) == ["city", "balance", "age"]
+    assert "reviewed" in study(content, keep=("reviewed",)).inputs
+
+
+def test_wild_cells_and_labels_are_named_and_not_used():
+    table = TABLE.assign(plan=TABLE.age / 2)
+    table.loc[3, "age"], table.loc[7, "plan"] = 999999, -999
+    found = study(csv(table))
+    assert np.flatnonzero(found.inputs.age.isna()).tolist() == [3]
+    assert found.unlabeled.tolist() == [7]
+    assert "'999999' in row 5" in notes(found)[-1]
+    assert "'-999.0' in row 9" in notes(found)[-2]
+
+
+@pytest.mark.parametrize(
+    ("content", "target"),
+    [
+        ("x,y,depth\n1,2,\n3,4,5\n", "depth"),
+        ("x,y,depth\n1,2,7\n3,4,5\n", "depth"),
+        ("label,a,remark\nu,2,\n,4,late\n", "label"),
+        ("class,a,b\nu,2,1\nv,4,3\n", "class"),
+        ("a,b,predicted_b,label_status\n1,2,2,labeled\n,3,3,labeled\n", "b"),
+    ],
+)
+def test_the_likely_target(content, target):
+    assert likely_target(read(content)) == target
 
 
 def test_identifiers_are_left_out_visibly_and_can_be_kept():
@@ -113,7 +162,7 @@ def test_identifiers_are_left_out_visibly_and_can_be_kept():
         paid=rng.permutation(40) * 13,
         region_id=np.arange(40) % 3,
     )
-    assert wording.notes(study(csv(table))) == [
+    assert notes(study(csv(table))) == [
         "Left out (identifier): 'id', 'customerID'.",
         "Left out (identifier or free text): 'name'.",
         "Left out (row counter): 'n'.",
@@ -151,6 +200,17 @@ def test_a_counter_is_used_if_it_is_the_only_input():
         (["0", "1", "2"], {"task": "regression"}, ()),
         (["0.5", "1.5", "-1"], {}, ()),
         (range(40), {}, ()),
+        (["AA", "Aa", "aa"], {}, ("AA", "Aa", "aa")),
+        (["A", "a", "B", "b"], {}, ("A", "a", "B", "b")),
+        (["AaBb", "aabb", "AABB"], {}, ("AABB", "AaBb", "aabb")),
+        (["Yes", "Yes", "yes", "No", "No", "NO"], {}, ("No", "Yes")),
+        (["Y", "Y", "y", "N"], {}, ("N", "Y")),
+        (["Yes", "yes", "No"], {"case": "keep"}, ("No", "Yes", "yes")),
+        (["A", "A", "a", "B"], {"case": "ignore"}, ("A", "B")),
+        (["042", "0042", "42"], {}, ("0042", "042", "42")),
+        ([f"{n:03}" for n in range(20)], {}, tuple(f"{n:03}" for n in range(20))),
+        (["<=50K", ">50K"], {}, ("<=50K", ">50K")),
+        (["1", "1,2", "2,3"], {}, ("1", "1,2", "2,3")),
     ],
 )
 def test_the_task_and_the_classes(values, choices, labels):
@@ -163,20 +223,21 @@ def test_the_task_and_the_classes(values, choices, labels):
     [
         ([0.5, 1.5, -1], 0, "--unlabeled -1"),
         (["yes", "no", "None"], 0, "--unlabeled None"),
+        (["up", "down", "null", ""], 20, "--not-missing null"),
         (["EU", "APAC", "NA", ""], 20, "--not-missing NA"),
     ],
 )
 def test_a_label_that_could_be_a_mark_gets_a_hint(values, n_unlabeled, hint):
     found = with_target(values)
     assert len(found.unlabeled) == n_unlabeled
-    assert hint in wording.notes(found)[-1]
+    assert hint in notes(found)[-1]
 
 
 @pytest.mark.parametrize(
     ("values", "choices", "cause"),
     [
         ([""], {}, "no labels"),
-        (["a", "A", ""], {}, "at least two values"),
+        (["a", "a", ""], {}, "at least two values"),
         (["a", "b"], {"task": "regression"}, "needs numbers.*'a' in row 2"),
         ([*range(9), "tbd"], {}, "also 'tbd' in row 11 and 3 more"),
         (["1", "2", "2a"], {}, "also '2a' in row 4"),

@@ -1,4 +1,4 @@
-"""What each column holds: numbers, dates, categories, or nothing to learn from."""
+"""What each column holds: numbers, dates or categories."""
 
 import re
 from collections.abc import Iterable
@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from semincl_core.data.tables import Table, TableError, key, numbers, quoted
+from semincl_core.data.tables import Note, Table, TableError, key, listed, numbers, quoted, spelling
 from semincl_core.data.tables.dates import read_dates
-from semincl_core.data.tables.layout import is_named_like_a_time, is_named_like_an_identifier
 from semincl_core.numerics import Floats, Ints
 
 NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
+CASES = ("keep", "ignore")
 _PLUS = re.compile(r"[0-9]?[+/-]*\+[+/-]*")
+_INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
+_SAMPLE, _FEW = 2000, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Column:
     labels: tuple[str, ...] = ()
     mark: str = "."  # the decimal mark of numbers
     strays: str = ""  # where words stand among numbers; they count as missing
+    notes: tuple[Note, ...] = ()
     left_out: str = ""  # the reason
 
     @cached_property
@@ -40,128 +43,148 @@ class Column:
         return bool(np.all(self.known == np.round(self.known)))
 
 
+@dataclass
 class ColumnReader:
-    def __init__(
-        self, table: Table, decimal: str | None = None, not_missing: Iterable[str] = ()
-    ) -> None:
-        self.table, self.decimal = table, decimal
-        self.not_missing = set(map(key, not_missing))
+    table: Table
+    decimal: str | None = None
+    not_missing: Iterable[str] = ()
+    case: str | None = None
 
-    def read(self, name: str, missing: Iterable[str] = ()) -> Column:
-        """As numbers if nearly all cells are, else as dates if all are, else as categories."""
-        missing = tuple(missing)
-        if column := self.as_numbers(name, missing):
+    def read(self, name: str, missing: tuple[str, ...] = ()) -> Column:
+        """As numbers if nearly all cells are numbers, else as dates, else as categories."""
+        if not self.holds_codes(name, missing) and (column := self.as_numbers(name, missing)):
             return column
         days = self.as_dates(name, missing)
         if isinstance(days, np.ndarray):
             return Column(name, DATES, days)
         return replace(self.as_categories(name, missing), left_out=days or "")
 
-    def as_numbers(
-        self, name: str, missing: tuple[str, ...], share: float = numbers.MOSTLY
-    ) -> Column | None:
-        cells = self._without(name, missing)
+    def holds_codes(self, name: str, missing: tuple[str, ...] = ()) -> bool:
+        """Whether the digits are codes such as 0042, or lists of answers such as 2,3."""
+        cells = self._texts(name, missing)
+        distinct = cells[cells != ""].drop_duplicates()
+        if distinct.str.fullmatch("[0-9]+").all():
+            return distinct.str.match("0[0-9]").any()
+        if (
+            self.decimal == ","
+            or not distinct.str.fullmatch("[1-9][0-9]?(?:, ?[1-9][0-9]?)*").all()
+        ):
+            return False
+        lists = [re.split(", ?", cell) for cell in distinct]
+        is_set = all(len(set(answers)) == len(answers) for answers in lists)
+        return is_set and len(set().union(*lists)) <= _FEW and self.table.layout.delimiter != ";"
+
+    def as_numbers(self, name: str, missing: tuple[str, ...], share: float = 0.9) -> Column | None:
+        """None unless this share of the cells, or 90% of the distinct ones, are numbers."""
+        cells, stored = self._texts(name, missing), self.table.numbers.get(name, np.nan)
         is_filled = (cells != "").to_numpy(bool)
-        sample = numbers.sample_numbers(cells[is_filled])
-        if not _are_numbers(cells[is_filled], sample, share):
+        # Beside many measurements <5 is a detection limit, but beside >5 it is a category.
+        is_bound = cells.str.match(numbers.BOUND).to_numpy(bool)
+        if is_bound.any() and cells[~is_bound].nunique() > _FEW / 2:
+            cells = cells.str.replace(f"^{numbers.BOUND}", "", regex=True)
+        if not _are_numbers(cells[is_filled], share):
             return None
-        mark = self._mark(name, sample)
-        values = numbers.read_numbers(cells, mark, numbers.usual_units(sample))
+        found = numbers.read_numbers(cells)
+        mark = self.decimal or self._mark(name, found, np.isnan(stored))
+        values = numbers.values_under(found, mark)
+        values = np.where(is_filled & ~np.isnan(stored), stored, values)
+        notes = []
+        if (is_bound := is_bound & ~np.isnan(values)).any():
+            is_below = self.table.cells[name].str.match("[<≤]").to_numpy(bool)
+            values[is_below & (values > 0)] /= 2
+            rule = "A value below a limit counts as half of it, and one above it as the limit."
+            place = self.table.place(name, is_bound)
+            notes.append(Note(f"{quoted(name)} has limits, such as {place}. {rule}"))
         is_stray = is_filled & np.isnan(values)
         strays = self.table.place(name, is_stray) if is_stray.any() else ""
-        if is_stray.sum() > 1:
-            strays += f" and {is_stray.sum() - 1:,} more"
-        markers = [numbers.read_number(text).value(mark) for text in missing]
+        strays += f" and {is_stray.sum() - 1:,} more" if is_stray.sum() > 1 else ""
+        markers = [numbers.read_number(text).value for text in missing]
         values[np.isin(values, markers)] = np.nan  # -1 also marks -1.0
-        return Column(name, NUMBERS, values, mark=mark, strays=strays)
+        return Column(name, NUMBERS, values, mark=mark, strays=strays, notes=tuple(notes))
 
     def as_dates(self, name: str, missing: tuple[str, ...]) -> Floats | str | None:
-        return read_dates(self._without(name, missing))
+        return read_dates(self._texts(name, missing))
 
     def as_categories(self, name: str, missing: tuple[str, ...]) -> Column:
         codes, distinct = self.table.cells[name].factorize()
-        words = list(map(key, distinct.tolist()))
-        # A dash stands in for an empty cell, unless it is the opposite of a plus.
-        dashes = () if any(map(_PLUS.fullmatch, words)) else ("-", "--")
-        markers = {*numbers.MISSING, *dashes, *map(key, missing)} - self.not_missing
-        keys = [None if word in markers else word for word in words]
-        return self.grouped(name, pd.factorize(np.array(keys, dtype=object), sort=True)[0][codes])
+        words = pd.DataFrame({"spelling": list(map(spelling, distinct.tolist()))}, dtype=object)
+        words["key"] = words["spelling"].str.casefold()
+        # A dash stands for an empty cell, unless it is the opposite of a plus.
+        dashes = () if any(map(_PLUS.fullmatch, words["key"])) else ("-", "--")
+        markers = {*numbers.MISSING, *dashes, *map(key, missing)} - set(map(key, self.not_missing))
+        words = words[~words["key"].isin(markers)]
+        # Case tells AA from Aa, and A from a. It does not tell Yes from yes, or Y from y.
+        keys = set(words["key"])
+        are_symbols = len(keys) == 1 or (all(len(k) <= 2 for k in keys) and keys not in _INITIALS)
+        keeps_case = self.case == "keep" if self.case else are_symbols
+        groups = np.full(len(distinct), -1)
+        groups[words.index] = words.groupby(["key", "spelling"][: 1 + keeps_case]).ngroup()
+        column = self.grouped(name, groups[codes])
+        spellings = words.drop_duplicates()
+        twins = spellings[spellings.duplicated("key", keep=False)].sort_values(["key", "spelling"])
+        if twins.empty or self.case:
+            return column
+        pair, other = listed(twins["spelling"].tolist()[:2]), CASES[keeps_case]
+        text = f"In {quoted(name)}, {pair} count as {'different' if keeps_case else 'the same'}."
+        return replace(column, notes=(Note(f"{text} You can {other} letter case.", "case", other),))
 
     def grouped(self, name: str, groups: Ints) -> Column:
         """Categories from each row's group, or -1. Each is named by its commonest spelling."""
-        spellings = pd.DataFrame({"group": groups, "text": self.table.cells[name]})[groups >= 0]
-        commonest = spellings.value_counts().reset_index().drop_duplicates("group")
-        labels = tuple(commonest.sort_values("group")["text"].tolist())
-        return Column(name, CATEGORIES, np.where(groups < 0, np.nan, groups), labels)
+        texts = self.table.cells[name].array
+        counts = (
+            pd.DataFrame({"group": groups, "text": texts})[groups >= 0]
+            .groupby(["group", "text"])
+            .size()
+        )
+        commonest = counts.sort_values(ascending=False, kind="stable").reset_index(name="count")
+        labels = commonest.drop_duplicates("group").sort_values("group")["text"].tolist()
+        return Column(name, CATEGORIES, np.where(groups < 0, np.nan, groups), tuple(labels))
 
-    def _without(self, name: str, missing: tuple[str, ...]) -> pd.Series:
+    def _texts(self, name: str, missing: tuple[str, ...] = ()) -> pd.Series:
+        """The cells, with "" for those that are missing."""
         cells = self.table.cells[name]
         markers = {*numbers.MISSING_NUMBER, *map(str.lower, missing)}
         return cells.mask(cells.str.lower().isin(markers), "")
 
-    def _mark(self, name: str, sample: list[numbers.Written]) -> str:
-        if mark := self.decimal or numbers.evident_mark(sample):
-            return mark
-        cells = self.table.cells[name]
-        marked = cells[cells.str.contains("[0-9][.,][0-9]")]
-        sample = numbers.sample_numbers(marked)
-        if mark := numbers.evident_mark(sample):
-            return mark
-        if not any(map(numbers.is_ambiguous, sample)):
+    def _mark(self, name: str, found: pd.DataFrame, is_text: np.ndarray) -> str:
+        is_text = is_text & found["value"].notna().to_numpy()
+        if len(shown := numbers.shown_marks(found[is_text])):
+            return shown.index[0]
+        if not (is_ambiguous := is_text & found["is_ambiguous"].to_numpy()).any():
             return "."
         # 1.234 is a thousand times more in Berlin than in London, so other columns must decide.
-        has_commas = marked.str.contains(",", regex=False).any()
-        marks = self._table_marks or {None if has_commas else self._usual_mark}
-        if len(marks) == 1 and (mark := next(iter(marks))):
-            return mark
-        place = self.table.place(name, cells.index.isin(marked.index))
+        if len(self._table_marks) == 1:
+            return next(iter(self._table_marks))
+        if self.table.layout.delimiter != ";" and (found["mark"][is_ambiguous] == ".").all():
+            return "."
         raise TableError(
-            f"In {quoted(name)}, {place} may have a decimal mark or a thousands separator. "
-            "Set the decimal mark (--decimal)."
+            f"In {quoted(name)}, {self.table.place(name, is_ambiguous)} may have a decimal mark or "
+            "a thousands separator. Set the decimal mark.",
+            "decimal",
         )
 
-    @property
-    def _usual_mark(self) -> str | None:
-        return None if self.table.layout.delimiter == ";" else "."
-
     @cached_property
-    def _table_marks(self) -> set[str | None]:
-        """The decimal marks that the columns of numbers show, or None if they only raise doubt."""
-        marks: set[str | None] = set()
-        for _, cells in self.table.cells.head(200).items():
-            sample = numbers.sample_if_numbers(cells)
-            if mark := numbers.evident_mark(sample):
-                # A few cells like 2,3 may be lists of answers.
-                is_rare = 2 * sum(len(number.by_mark) == 1 for number in sample) < len(sample)
-                marks.add(None if mark == "," and is_rare and self._usual_mark else mark)
-        # Between commas, a few quoted cells are no reason to doubt a plain decimal point.
-        return marks - {None} or (set() if self.table.layout.delimiter == "," else marks)
+    def _table_marks(self) -> set[str]:
+        """The decimal marks that the columns of numbers show in their first rows."""
+        marks: set[str] = set()
+        for name in self.table.cells:
+            cells = self._texts(name)[:_SAMPLE]
+            cells = cells[
+                (cells != "")
+                & np.isnan(self.table.numbers.get(name, np.full(len(cells), np.nan))[:_SAMPLE])
+            ]
+            if _are_numbers(cells, 0.9) and not self.holds_codes(name):
+                marks.update(numbers.shown_marks(numbers.read_numbers(cells)).index[:1])
+        return marks
 
 
-def _are_numbers(cells: pd.Series, sample: list[numbers.Written], share: float) -> bool:
-    found = numbers.share_of_numbers(sample)
+def _are_numbers(cells: pd.Series, share: float) -> bool:
+    if cells.empty:
+        return False
+    sample = cells.iloc[:: 1 + len(cells) // _SAMPLE]
+    is_number = numbers.read_numbers(sample)["value"].notna().to_numpy()
     # One stray word should not turn a short column into text, nor should a frequent one like <LOD.
-    if len(sample) > 3 and round((1 - found) * len(sample)) == 1:
-        return True
-    if 0 < found < share:
-        return bool(numbers.sample_if_numbers(cells.drop_duplicates()))
-    return found >= share
-
-
-def reason_to_leave_out(column: Column) -> str:
-    """Why nothing can be learned from an input column, or ""."""
-    n_known, n_distinct = len(column.known), column.n_distinct
-    if column.left_out or n_known == 0:
-        return column.left_out or "empty"
-    if n_distinct == 1 and n_known == len(column.values):
-        return "constant"
-    is_text = column.kind == CATEGORIES
-    is_named = is_named_like_an_identifier(column.name)
-    if is_named and (is_text or column.is_whole) and n_distinct > 0.5 * n_known:
-        return "identifier"
-    if is_text and n_distinct > max(0.5 * n_known, 10):
-        return "identifier or free text"
-    counts_up = column.kind == NUMBERS and n_known > 10 and np.all(np.diff(column.known) == 1)
-    if counts_up and not is_named_like_a_time(column.name):
-        return "row counter"
-    return ""
+    has_one_stray = len(sample) > 3 and np.sum(~is_number) == 1
+    return (
+        has_one_stray or is_number.mean() >= share or is_number[~sample.duplicated()].mean() >= 0.9
+    )

@@ -2,14 +2,10 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-
-from semincl_core.numerics import Floats
 
 MARKS = {".": "point", ",": "comma"}
 MISSING = (
@@ -19,16 +15,12 @@ MISSING = (
 """What marks a missing value, in lower case."""
 MISSING_NUMBER = (*MISSING, "-", "--", ".", "none", "missing")
 """Among words, these last few may be values."""
-MOSTLY = 0.9
-"""The share of its cells that makes a column one of numbers."""
-_SAMPLE = 2000
-_PLAIN = r"[+-]?(?:[0-9]+{0}?[0-9]*|{0}[0-9]+)(?:[eE][+-]?[0-9]+)?"
-_GROUPED = r"[1-9][0-9]{{0,2}}(?:[{1} '’][0-9]{{2,3}})*[{1} '’][0-9]{{3}}(?:{0}[0-9]*)?"
-_WRITTEN = {
-    mark: re.compile(f"{_PLAIN}|{_GROUPED}".format(re.escape(mark), other))
-    for mark, other in (".,", ",.")
-}
-_DRESSED = re.compile(
+BOUND = r"(?:[<>]=?|[≤≥]) ?"
+"""What stands before a detection limit, as in <0.15."""
+_PLAIN = r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
+_AMBIGUOUS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+_GROUPED = r"[1-9][0-9]{{0,2}}(?:[{1} '’][0-9]{{2,3}})*[{1} '’][0-9]{{3}}(?:[{0}][0-9]*)?"
+_WITH_SYMBOLS = re.compile(
     r"(?P<sign>[-+(]?)(?P<currency>[$€£¥₹]?) ?(?P<late_sign>-?)"
     r"(?P<digits>[0-9.,][0-9.,'’ ]*(?<! )(?:[eE][+-]?[0-9]+)?)"
     r"(?P<last_sign>-?) ?(?P<unit>[%$€£¥₹]|years|months|weeks|hours"
@@ -43,90 +35,70 @@ _MAY_BE_LEFT_OFF = re.compile(
 )
 
 
-class Written(NamedTuple):
-    by_mark: dict[str, float]  # its value under each decimal mark that can read it
+class Number(NamedTuple):
+    value: float = np.nan
+    mark: str = ""  # the decimal mark that the text shows
+    is_ambiguous: bool = False  # The mark of 1.234 may also separate thousands.
     unit: str = ""
 
-    def value(self, mark: str) -> float:
-        return self.by_mark.get(mark, next(iter(self.by_mark.values()), np.nan))
 
-    def is_in(self, units: set[str]) -> bool:
-        is_bare_zero = not self.unit and self.value(".") == 0
-        return bool(self.by_mark) and (self.unit in units or is_bare_zero)
-
-
-def read_number(text: str) -> Written:
+def read_number(text: str) -> Number:
     plain = unicodedata.normalize("NFKC", text[:_LONGEST]).replace("−", "-").replace("–", "-")
-    parts = _DRESSED.fullmatch(plain)
+    parts = _WITH_SYMBOLS.fullmatch(plain)
     if not parts or len(text) > _LONGEST or (parts["sign"] == "(") != bool(parts["close"]):
-        return Written({})
-    is_negative = parts["sign"] in ("-", "(") or parts["late_sign"] or parts["last_sign"]
-    by_mark = {}
-    for mark, pattern in _WRITTEN.items():
-        if pattern.fullmatch(parts["digits"]):
-            bare = re.sub(f"[^0-9eE+{mark}-]", "", parts["digits"]).replace(",", ".")
-            by_mark[mark] = -float(bare) if is_negative else float(bare)
-    return Written(by_mark, parts["currency"] + parts["unit"].casefold())
+        return Number()
+    sign = -1 if parts["sign"] in ("-", "(") or parts["late_sign"] or parts["last_sign"] else 1
+    digits, unit = parts["digits"], parts["currency"] + parts["unit"].casefold()
+    if re.fullmatch(_PLAIN, digits):
+        mark, is_ambiguous = re.sub("[^.,]", "", digits), bool(re.fullmatch(_AMBIGUOUS, digits))
+        return Number(sign * float(digits.replace(",", ".")), mark, is_ambiguous, unit)
+    for mark, other in (".,", ",."):
+        if re.fullmatch(_GROUPED.format(mark, other), digits):
+            value = float(re.sub(f"[^0-9{mark}]", "", digits).replace(",", "."))
+            return Number(sign * value, mark if re.search("[.,]", digits) else "", False, unit)
+    return Number()
 
 
 def is_number(text: str) -> bool:
-    """A bare number, as opposed to a word or a number with a unit."""
-    written = read_number(text)
-    return bool(written.by_mark) and not written.unit.isalpha()
+    """A number or a limit, as opposed to a word or a number with a unit."""
+    number = read_number(re.sub(f"^{BOUND}", "", text))
+    return not np.isnan(number.value) and not number.unit.isalpha()
 
 
-def filled(cells: pd.Series) -> pd.Series:
-    return cells[~cells.str.lower().isin(MISSING_NUMBER)]
+def read_numbers(cells: pd.Series) -> pd.DataFrame:
+    """The fields of Number for each cell. A value that is infinite or in an odd unit is NaN."""
+    is_plain = cells.str.fullmatch(_PLAIN).to_numpy(bool)
+    codes, distinct = cells.mask(is_plain, "").factorize()
+    found = pd.DataFrame(map(read_number, distinct.tolist()), columns=Number._fields).take(codes)
+    # Plain numbers are most of a large file, so they are read without a Python loop.
+    plain = cells.where(is_plain, "0")
+    values = plain.str.replace(",", ".").astype("float64[pyarrow]").to_numpy(float)
+    values = np.where(is_plain, values, found["value"])
+    for mark in MARKS:
+        found["mark"] = found["mark"].mask(
+            plain.str.contains(mark, regex=False).to_numpy(bool), mark
+        )
+    found["is_ambiguous"] |= plain.str.fullmatch(_AMBIGUOUS).to_numpy(bool)
+    is_in_unit = found["unit"].isin(_usual_units(found["unit"][np.isfinite(values)]))
+    is_bare_zero = (found["unit"] == "") & (values == 0)
+    found["value"] = np.where(np.isfinite(values) & (is_in_unit | is_bare_zero), values, np.nan)
+    return found.set_axis(cells.index)
 
 
-def sample_numbers(cells: pd.Series) -> list[Written]:
-    """Some of the cells, from all over the column."""
-    return [read_number(text) for text in cells.iloc[:: 1 + len(cells) // _SAMPLE].tolist()]
+def shown_marks(found: pd.DataFrame) -> pd.Series:
+    """How many of these numbers leave no doubt about each decimal mark, commonest first."""
+    is_evidence = found["value"].notna() & ~found["is_ambiguous"] & (found["mark"] != "")
+    return found["mark"][is_evidence].value_counts()
 
 
-def usual_units(sample: Sequence[Written]) -> set[str]:
-    """The column's one unit, and "" if a bare number can be taken to be in it."""
-    counts = Counter(number.unit for number in sample if number.by_mark)
-    unit = max(filter(None, counts), key=counts.__getitem__, default="")
-    if _MAY_BE_LEFT_OFF.fullmatch(unit):
-        return {unit, ""}
-    return {max("", unit, key=counts.__getitem__)}
+def values_under(found: pd.DataFrame, mark: str) -> np.ndarray:
+    """The values of these numbers if `mark` is the decimal mark of their column."""
+    is_grouped = found["is_ambiguous"] & (found["mark"] != mark)
+    return found["value"].mask(is_grouped, (1000 * found["value"]).round()).to_numpy(copy=True)
 
 
-def share_of_numbers(sample: Sequence[Written]) -> float:
-    units = usual_units(sample)
-    return sum(number.is_in(units) for number in sample) / max(len(sample), 1)
-
-
-def sample_if_numbers(cells: pd.Series) -> list[Written]:
-    """A sample of a column's filled cells, or none unless they are mostly numbers."""
-    sample = sample_numbers(filled(cells))
-    return sample if share_of_numbers(sample) >= MOSTLY else []
-
-
-def evident_mark(numbers: Iterable[Written]) -> str | None:
-    """The decimal mark, if there are numbers that only one mark can read."""
-    votes = [next(iter(number.by_mark)) for number in numbers if len(number.by_mark) == 1]
-    return max(MARKS, key=votes.count) if votes else None
-
-
-def is_ambiguous(number: Written) -> bool:
-    return len(set(number.by_mark.values())) > 1
-
-
-def read_numbers(cells: pd.Series, mark: str, units: set[str]) -> Floats:
-    """NaN where a cell is not a finite number, or is in another unit."""
-    is_plain = cells.str.fullmatch(_PLAIN.format(re.escape(mark))).to_numpy(bool) & ("" in units)
-    plain = cells[is_plain] if mark == "." else cells[is_plain].str.replace(",", ".")
-    values = np.empty(len(cells))
-    values[is_plain] = plain.astype("float64[pyarrow]").to_numpy(float)
-    codes, distinct = cells[~is_plain].factorize()
-    others = map(read_number, distinct.tolist())
-    read = [number.value(mark) if number.is_in(units) else np.nan for number in others]
-    values[~is_plain] = np.array(read)[codes]
-    return np.where(np.isfinite(values), values, np.nan)
-
-
-def with_decimal_points(cells: pd.Series) -> pd.Series:
-    """1.020,60 € as 1020.60 €: the same digits and unit, without separators."""
-    return cells.str.replace(r"([0-9])[. '’]([0-9])", r"\1\2", regex=True).str.replace(",", ".")
+def _usual_units(units: pd.Series) -> set[str]:
+    """The one unit of a column, and "" if a bare number can be taken to be in that unit."""
+    commonest = units.value_counts().index.tolist() or [""]
+    unit = next(filter(None, commonest), "")
+    return {unit, ""} if _MAY_BE_LEFT_OFF.fullmatch(unit) else {commonest[0]}

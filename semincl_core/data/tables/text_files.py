@@ -1,86 +1,114 @@
-"""Rows of text from CSV and TSV files."""
+"""The cells of a CSV or TSV file."""
 
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from io import TextIOWrapper
 from itertools import chain
 from typing import BinaryIO
 
 import chardet
+import pandas as pd
 from clevercsv import Detector  # type: ignore[import-untyped, unused-ignore]
 
-from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, Layout, Limits, Row, TableError
+from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, TEXT, Layout, Limits, TableError
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-# A few accents cannot tell the one-byte code pages apart, so the others must be asked for.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_BLOCK_BYTES = 10**6
-_DIALECT_CHARACTERS = 30_000
+# A table has too few words to tell code pages apart: given more, chardet reads "thé" as Cyrillic.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_OTHER_FORMATS = {
+    "ARFF": r"(?im)^@relation\s",
+    "JSON": r'\A[\s\[]*\{\s*"|\A\s*\[\s*\[',
+    "XML or HTML": r"(?i)\A\s*<(\?xml|!doctype|html|table)",
+    "LIBSVM": r"\A\S+( \d+:\S+)+ *\r?\n",
+}
+_BLOCK_BYTES, _BLOCK_CELLS, _SAMPLE_BYTES = 10**6, 100_000, 30_000
 
 
-def open_text(file: BinaryIO, layout: Layout, limits: Limits) -> tuple[Layout, int, Iterator[Row]]:
-    """The layout as it was found, about how many rows there are, and the rows."""
-    n_lines, sample = _survey(file, limits)
-    encoding = (
-        layout.encoding
-        or chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_ENCODINGS)[
-            "encoding"
-        ]
-    )
-    if encoding is None:
-        raise TableError("The file is not text or an xlsx workbook. Save it as CSV or xlsx.")
+def read_text(
+    file: BinaryIO, layout: Layout, limits: Limits, on_progress: Callable[[float], object]
+) -> tuple[pd.DataFrame, Layout]:
+    """The cells by row number, with NA past the end of a row, and the layout that was found."""
+    n_lines = _count_lines(file, limits)
+    encoding = layout.encoding or _encoding(file.read())
     file.seek(0)
     try:
-        start = file.read(_DIALECT_CHARACTERS).decode(encoding, "replace")
+        sample = file.read(_SAMPLE_BYTES).decode(encoding, "replace")
     except (LookupError, UnicodeError):
         raise TableError(f"{encoding[:40]!r} is not a known text encoding.") from None
-    delimiter = layout.delimiter or _delimiter(start)
-    encoding = "utf-8" if sample.isascii() and encoding == "Windows-1252" else encoding.lower()
-    found = replace(layout, encoding=encoding, delimiter=delimiter, sheet=None)
-    return found, n_lines, _rows(file, encoding, delimiter)
+    for name, pattern in _OTHER_FORMATS.items():
+        if re.search(pattern, sample):
+            raise TableError(f"The file is in the {name} format. Save it as CSV or xlsx.")
+    found = Detector().detect(sample, delimiters=list(layout.delimiter or DELIMITERS))
+    delimiter = layout.delimiter or (found and found.delimiter) or ","
+    quote = "'" if found and found.quotechar == "'" else '"'
+    escape = "\\" if found and found.escapechar == "\\" else None
+    is_spaced = delimiter == " " or f"{delimiter} {quote}" in sample
 
-
-def _survey(file: BinaryIO, limits: Limits) -> tuple[int, bytes]:
-    """Count lines without keeping them, and find a stretch that shows the encoding."""
-    feeds = returns = 0
-    sample = b""
     file.seek(0)
-    while block := file.read(_BLOCK_BYTES):
-        new_feeds, new_returns = block.count(b"\n"), block.count(b"\r")
-        if len(block) == _BLOCK_BYTES and new_feeds + new_returns == 0:
-            raise TableError("The file has a line that is longer than the limit of 1 MB.")
-        feeds, returns = feeds + new_feeds, returns + new_returns
-        limits.check_shape(max(feeds, returns) - MOST_ROWS_ABOVE_HEADER)
-        if not sample or (sample.isascii() and not block.isascii()):
-            sample = block
-    return max(feeds, returns), sample
-
-
-def _delimiter(start: str) -> str:
-    dialect = Detector().detect(start.replace("\0", ""), delimiters=list(DELIMITERS))
-    return (dialect and dialect.delimiter) or ","
-
-
-def _rows(file: BinaryIO, encoding: str, delimiter: str) -> Iterator[Row]:
-    file.seek(0)
-    text = TextIOWrapper(file, encoding, newline="")
-    # The added line comes back as an empty row, unless an open quote has swallowed it.
-    reader = csv.reader(chain(text, ["\n"]), delimiter=delimiter, skipinitialspace=True)
-    number = 1
+    text, blocks = TextIOWrapper(file, encoding, newline=""), []
     try:
-        for cells in reader:
-            start, number = number, reader.line_num + 1
-            yield start, cells
-        if cells:
-            raise TableError(f"A quote opens in row {start} and never closes.")
+        for rows in _blocks(text, delimiter, quote, escape, is_spaced):
+            width = max(map(len, rows.values()))
+            limits.check_shape(n_lines - MOST_ROWS_ABOVE_HEADER, width)
+            padded = [cells + [None] * (width - len(cells)) for cells in rows.values()]
+            blocks.append(pd.DataFrame(padded, list(rows), dtype=TEXT))
+            on_progress(min(max(rows) / max(n_lines, 1), 1.0))
     except UnicodeError:
         raise TableError(
-            f"The file is not all {encoding} text. Set its encoding (--encoding), "
-            "or save it again as UTF-8."
+            f"The file is not all {encoding} text. Set its encoding.", "encoding"
         ) from None
+    finally:
+        text.detach()  # The file stays open for the caller.
+    return pd.concat(blocks), replace(layout, encoding=encoding, delimiter=delimiter, sheet=None)
+
+
+def _count_lines(file: BinaryIO, limits: Limits) -> int:
+    """A file that is too long is refused before it is parsed."""
+    feeds = returns = 0
+    while block := file.read(_BLOCK_BYTES):
+        if len(block) == _BLOCK_BYTES and b"\n" not in block and b"\r" not in block:
+            raise TableError("The file has a line that is longer than the limit of 1 MB.")
+        feeds, returns = feeds + block.count(b"\n"), returns + block.count(b"\r")
+        limits.check_shape(max(feeds, returns) - MOST_ROWS_ABOVE_HEADER)
+    file.seek(0)
+    return max(feeds, returns)
+
+
+def _encoding(content: bytes) -> str:
+    found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
+        kind = found["mime_type"]
+        raise TableError(f"The file is not text or a workbook, but {kind}. Save it as CSV or xlsx.")
+    return found["encoding"].lower()
+
+
+def _blocks(
+    lines: Iterable[str], delimiter: str, quote: str, escape: str | None, is_spaced: bool
+) -> Iterator[dict[int, list[str]]]:
+    """Some rows at a time, by number, so that few cells are Python objects at once."""
+    if escape:  # The csv module would also drop a backslash that escapes nothing, as in C:\data.
+        backslash = re.compile(rf"(\\[\\{re.escape(delimiter + quote)}\r\n])|\\")
+        lines = (backslash.sub(lambda match: match[1] or r"\\", line) for line in lines)
+    # The added line comes back as an empty row, unless an open quote has swallowed it.
+    reader = csv.reader(
+        chain(lines, ["\n"]),
+        delimiter=delimiter,
+        quotechar=quote,
+        escapechar=escape,
+        skipinitialspace=is_spaced,
+    )
+    rows: dict[int, list[str]] = {}
+    number, n_cells = 1, 0
+    try:
+        for cells in reader:
+            if n_cells > _BLOCK_CELLS:
+                yield rows
+                rows, n_cells = {}, 0
+            rows[number], number, n_cells = cells, reader.line_num + 1, n_cells + len(cells)
     except csv.Error as error:
         raise TableError(f"Row {number} cannot be read ({error}). Is a quote left open?") from None
-    finally:
-        if not file.closed:
-            text.detach()  # The file stays the caller's.
+    if cells:
+        raise TableError(f"A quote opens in row {max(rows)} and never closes.")
+    yield rows

@@ -1,29 +1,27 @@
-"""Tables as files in which text stays text."""
+"""Tables as files in which every cell keeps its value, and text stays text."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
 
 from semincl_core.data.tables import TEXT, TableError, numbers
 
 FORMATS = ("csv", "tsv", "xlsx")
-_SHEET_ROWS = 1_048_575
-_BLOCK_CELLS = 500_000
+_SHEET_ROWS, _CELL_CHARACTERS, _BLOCK_CELLS = 1_048_575, 32_767, 500_000
 # A spreadsheet runs a cell that starts like a formula. Signed numbers and lone signs are harmless.
-_FORMULA = r"(?s)[=+\-@].+"
-_SIGNED = r"[+-][$€£]?[0-9.,' ]+(?:[eE][+-]?[0-9]+)?(?: ?[%€])?|[+-]+"
+_FORMULA = r"(?s)\s*[=+\-@].+"
+_SIGNED = r"\s*(?:[+-][$€£]?[0-9.,' ]+(?:[eE][+-]?[0-9]+)?(?: ?[%€])?|[+-]+)\s*"
+_WHOLE, _DAY = "-?(?:0|[1-9][0-9]{0,14})", "(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}"
 _TYPES: dict[str, Callable[[str], object]] = {
-    r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?": float,
-    r"(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}": datetime.fromisoformat,
-    r"(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}": date.fromisoformat,
-    r"True|False": "True".__eq__,
+    _WHOLE: int,
+    _DAY + " [0-9]{2}:[0-9]{2}:[0-9]{2}": datetime.fromisoformat,
+    _DAY: date.fromisoformat,
+    "(?:True|False)": "True".__eq__,
 }
-"""What a workbook's cells look like as text, and how they get their type back."""
-_MOST_CODES = 100
 
 
 def check_format(kind: str, n_rows: int) -> None:
@@ -31,14 +29,38 @@ def check_format(kind: str, n_rows: int) -> None:
         raise TableError(f"A workbook holds at most {_SHEET_ROWS:,} rows. Write CSV instead.")
 
 
+def with_types(cells: pd.Series, mark: str | None = None) -> pd.Series:
+    """A column of text for a workbook. `mark` is its decimal mark, if it holds numbers."""
+    types = _TYPES
+    if mark:
+        decimal = f"{_WHOLE}(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]{{1,2}})?"
+        types = {decimal: lambda text: float(text.replace(",", "."))}
+    bare = cells.str.strip()
+    for pattern, convert in types.items():
+        matches = bare.str.fullmatch(pattern)
+        if mark or (matches | bare.str.lower().isin(numbers.MISSING)).all():
+            typed = {}
+            for text in cells[matches].unique().tolist():
+                with suppress(ValueError):  # There is no 31st of February.
+                    typed[text] = convert(text.strip())
+            return pd.Series(
+                [typed.get(text, text) for text in cells.tolist()], cells.index, object
+            )
+    return cells
+
+
 def write_table(cells: pd.DataFrame, file: BinaryIO, kind: str) -> None:
-    """Write columns of text in one of FORMATS."""
+    """Write a table in one of FORMATS. Only for a workbook may its cells be other than text."""
     check_format(kind, len(cells))
     if kind == "xlsx":
         return _write_workbook(cells, file)
-    header: list[str] | bool = _defused(pd.Series(cells.columns, dtype=TEXT)).tolist()
+    names = pd.Series(cells.columns, dtype=TEXT)
+    # Without a byte order mark, Excel reads UTF-8 as a local code page and spoils the accents.
+    if any(texts.str.contains(r"[^\x00-\x7f]").any() for texts in (names, *map(cells.get, cells))):
+        file.write("\ufeff".encode())
+    header: list[str] | bool = _without_formulas(names).tolist()
     for block in _blocks(cells):
-        text = block.apply(_defused).to_csv(
+        text = block.apply(_without_formulas).to_csv(
             sep="\t" if kind == "tsv" else ",", index=False, header=header, lineterminator="\r\n"
         )
         file.write(text.encode())
@@ -51,42 +73,33 @@ def _blocks(cells: pd.DataFrame) -> Iterator[pd.DataFrame]:
     return (cells.iloc[at : at + size] for at in range(0, len(cells), size))
 
 
-def _defused(cells: pd.Series) -> pd.Series:
-    is_formula = cells.str.fullmatch(_FORMULA) & ~cells.str.fullmatch(f"(?:{_SIGNED})")
+def _without_formulas(cells: pd.Series) -> pd.Series:
+    is_formula = cells.str.fullmatch(_FORMULA) & ~cells.str.fullmatch(_SIGNED)
     return cells.mask(is_formula, "'" + cells) if is_formula.any() else cells
 
 
 def _write_workbook(cells: pd.DataFrame, file: BinaryIO) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell import cell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    def typed(text: str, pattern: str | None = None) -> object:
-        if not text:
-            return None
-        if pattern and re.fullmatch(pattern, text):
-            with suppress(ValueError):  # There is no 31st of February.
-                return _TYPES[pattern](text)
-        words = cell.WriteOnlyCell(sheet, cell.ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
-        words.data_type = "s"  # never a formula
-        return words
+    def as_cell(value: Any) -> Any:
+        if isinstance(value, float) and float(f"{value:.16g}") != value:
+            text, data_type = repr(value), "n"  # openpyxl would drop the 17th digit.
+        elif isinstance(value, str) and value:
+            text = re.sub(ILLEGAL_CHARACTERS_RE, lambda match: f"_x{ord(match[0]):04X}_", value)
+            data_type = "s"  # never a formula
+        else:
+            return None if value == "" else value
+        if len(text) > _CELL_CHARACTERS:
+            raise TableError("A cell is too long for a workbook. Write CSV instead.")
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = data_type
+        return cell
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("predictions")
-    sheet.append([typed(name) for name in cells])
-    patterns = [_type_of(cells[name]) for name in cells]
+    sheet.append(list(map(as_cell, cells)))
     for block in _blocks(cells):
-        for row in block.to_numpy().tolist():
-            sheet.append(list(map(typed, row, patterns)))
+        for row in block.to_numpy(object).tolist():
+            sheet.append(list(map(as_cell, row)))
     book.save(file)
-
-
-def _type_of(column: pd.Series) -> str | None:
-    """The pattern of most cells. Among words 1E5 is a word, and so is 1.10 beside 1.1."""
-    cells = numbers.filled(column)
-    for pattern, convert in _TYPES.items():
-        matches = cells[cells.str.fullmatch(f"(?:{pattern})")].drop_duplicates()
-        if 2 * cells.isin(matches).sum() > len(cells):
-            codes = matches.tolist() if convert is float and len(matches) <= _MOST_CODES else []
-            decimals = [code for code in codes if not float(code).is_integer()]
-            return pattern if len(set(map(float, decimals))) == len(decimals) else None
-    return None

@@ -1,4 +1,4 @@
 """One pipeline for the page and the command.
 
-Table and Choices → Study (target, inputs, hidden labels) → Analysis (errors, predictions)
+Table and Choices → Study (target, inputs, hidden labels) → Analysis (predictions, errors) → output
 """

@@ -1,33 +1,29 @@
 """A study behind the live sliders, the stability map and sweeps."""
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 import numpy as np
 
 from semincl_core.data import Dataset
-from semincl_core.experiments.demos import POOL_SIZE
+from semincl_core.experiments.caching import cached
+from semincl_core.experiments.demo import MAX_UNLABELED
 from semincl_core.experiments.fields import SettingsError
 from semincl_core.experiments.own_data.study import Study
-from semincl_core.experiments.sweep_settings import SweepSettings, Variation
+from semincl_core.experiments.settings import MapSettings
+from semincl_core.experiments.sweep_settings import SweepPlan, Variation
 from semincl_core.numerics import Floats, Ints
 
 FEWEST_LABELS = 6
 _MOST_LABELED, _MOST_TESTED, _TEST_SHARE = 2000, 1000, 0.3
-_MOST_NUMBERS = 1_000_000  # in the unlabeled pool, so that a wide table stays live too
-
-
-def n_known(study: Study) -> int:
-    """Hidden labels count: the slider for N does the hiding here."""
-    return len(study.labeled) + len(study.hidden)
+_MOST_NUMBERS = 1_000_000  # in the unlabeled rows, so that a wide table stays live too
 
 
 def n_tested(study: Study) -> int:
-    return min(round(_TEST_SHARE * n_known(study)), _MOST_TESTED)
+    return min(round(_TEST_SHARE * len(study.known)), _MOST_TESTED)
 
 
 def most_labeled(study: Study) -> int:
-    return min(n_known(study) - n_tested(study), _MOST_LABELED)
+    return min(len(study.known) - n_tested(study), _MOST_LABELED)
 
 
 @dataclass(frozen=True)
@@ -38,28 +34,33 @@ class Split:
     n_labeled: int
     seed: int
 
-    def pool(self) -> Dataset:
-        return _pool(self)
-
     def load(self, n_unlabeled: int) -> Dataset:
-        pool = self.pool()
-        return replace(pool, X_unlabeled=pool.X_unlabeled[:n_unlabeled])
+        whole = _dataset(self)
+        return replace(whole, X_unlabeled=whole.X_unlabeled[:n_unlabeled])
 
     def rows(self) -> tuple[Ints, Ints, Ints]:
         """The labeled, unlabeled and test rows. One seed keeps its test rows for every N."""
-        study, rng = self.study, np.random.default_rng([self.seed, 9])
-        is_known = ~np.isnan(study.y)
-        ends = np.cumsum([n_tested(study), self.n_labeled])
-        test, labeled, spare = np.split(rng.permutation(np.flatnonzero(is_known)), ends)
-        size = min(POOL_SIZE, _MOST_NUMBERS // study.inputs.of(test[:1]).size)
-        unlabeled = rng.permutation(np.append(np.flatnonzero(~is_known), spare))[:size]
-        return labeled, unlabeled, test
+        return _rows(self)
 
 
-@lru_cache(maxsize=8)
-def _pool(split: Split) -> Dataset:
+@cached(8)
+def _rows(split: Split) -> tuple[Ints, Ints, Ints]:
+    study, rng = split.study, np.random.default_rng([split.seed, 9])
+    groups = study.groups[study.known]
+    known = study.known[np.argsort(rng.permutation(groups[-1] + 1)[groups], kind="stable")]
+    test, rest = np.split(known, [n_tested(study)])
+    # No copy of a test row keeps its label, unless no other labels are left.
+    is_copy = np.isin(study.groups[rest], study.groups[test])
+    labeled = (rest if np.sum(~is_copy) < 2 else rest[~is_copy])[: split.n_labeled]
+    size = min(MAX_UNLABELED, _MOST_NUMBERS // study.encode(study.inputs[:1]).size)
+    return labeled, rng.permutation(study.rows_other_than(np.append(labeled, test)))[:size], test
+
+
+@cached(8)
+def _dataset(split: Split) -> Dataset:
     study, (labeled, unlabeled, test) = split.study, split.rows()
-    X, X_unlabeled, X_test = map(study.inputs.of, (labeled, unlabeled, test))
+    encoded = study.encode(study.inputs.iloc[np.concatenate([labeled, unlabeled, test])])
+    X, X_unlabeled, X_test = np.split(encoded, np.cumsum([len(labeled), len(unlabeled)]))
     y, y_test = _targets(study, labeled), _targets(study, test)
     return Dataset(X, y, X_unlabeled, X_test, y_test, study.has_classes)
 
@@ -72,7 +73,7 @@ def _targets(study: Study, rows: Ints) -> Floats:
 
 
 @dataclass(frozen=True)
-class OwnDataSettings(SweepSettings):
+class OwnDataSettings(SweepPlan, MapSettings):
     """The data is not a declared setting, so it never enters a link."""
 
     data: Study | None = field(default=None, kw_only=True)
@@ -96,12 +97,8 @@ class OwnDataSettings(SweepSettings):
     def source(self) -> Split:
         return Split(self.study, min(self.n_labeled, most_labeled(self.study)), self.data_seed)
 
-    @property
-    def pinned(self) -> None:
-        return None  # A pin in a link is a fit to one of the demos.
-
     def variations(self) -> tuple[Variation, ...]:
-        """Counts stop at the rows there are, or a curve would level off for no reason."""
+        """N and V end at the number of rows, or a curve would level off for no reason."""
         return tuple(map(self._within_data, super().variations()))
 
     def _within_data(self, variation: Variation) -> Variation:
@@ -111,6 +108,6 @@ class OwnDataSettings(SweepSettings):
         if name == "n_labeled":
             least, most = 2, most_labeled(self.data)
         else:
-            least, most = 0, max(len(self.source.pool().X_unlabeled), 1)
+            least, most = 0, max(len(self.source.rows()[1]), 1)
         within = sorted({min(value, most) for value in values})
         return Variation(name, tuple(within) if len(within) > 1 else (least, most))

@@ -7,6 +7,7 @@ from semincl_core.data.tables import TableError, listed, quoted
 from semincl_core.data.tables.columns import CATEGORIES, Column, ColumnReader
 
 CLASSIFICATION, REGRESSION = TASKS = ("classification", "regression")
+UNLABELED = ("unlabeled", "unlabelled")
 MOST_CLASSES = 100
 _MOST_NUMBERED_CLASSES = 10
 
@@ -15,16 +16,19 @@ def read_target(
     reader: ColumnReader, name: str, task: str | None, markers: tuple[str, ...]
 ) -> tuple[Column, str]:
     """Categories for classification or numbers for regression, and the reason for that task."""
-    markers = (*markers, "unlabeled", "unlabelled")
-    numbers = reader.as_numbers(name, markers, share=0.5)
+    markers = (*markers, *UNLABELED)
+    are_codes = task != REGRESSION and reader.holds_codes(name, markers)
+    numbers = None if are_codes else reader.as_numbers(name, markers, share=0.5)
     # A single number among words, such as -1, is one more word.
     if numbers is None or (numbers.strays and numbers.n_distinct == 1):
         if task != CLASSIFICATION and reader.as_dates(name, markers) is not None:
             raise TableError(
                 f"{quoted(name)} holds dates. Predict a number of days instead, or choose "
-                "classification (--task)."
+                "classification.",
+                "task",
             )
-        column, reason = reader.as_categories(name, markers), "the target is text"
+        column = reader.as_categories(name, markers)
+        reason = "the target holds codes" if are_codes else "the target is text"
         if task == REGRESSION and len(column.known):
             place = reader.table.place(name, ~np.isnan(column.values))
             raise TableError(f"Regression needs numbers, but {quoted(name)} has {place}.")
@@ -32,8 +36,9 @@ def read_target(
         column, reason = reader.as_categories(name, markers), ""
     elif numbers.strays:
         raise TableError(
-            f"{quoted(name)} holds numbers, but also {numbers.strays}. Correct that, name it as a "
-            "mark of unlabeled rows (--unlabeled), or choose classification (--task)."
+            f"{quoted(name)} holds numbers, but also {numbers.strays}. Correct that, choose "
+            "classification as the task, or name it as a mark of unlabeled rows.",
+            "unlabeled",
         )
     elif task == CLASSIFICATION or (task is None and _are_classes(numbers)):
         column = _numbered_classes(reader, numbers)
@@ -45,9 +50,9 @@ def read_target(
 
 
 def _numbered_classes(reader: ColumnReader, numbers: Column) -> Column:
-    """1.0 is class 1, but 1.10 is not class 1.1."""
-    groups = numbers.values
-    if not numbers.is_whole:
+    """1.0 is class 1, but 01 is not class 1, and 1.10 is not class 1.1."""
+    groups, cells = numbers.values, reader.table.cells[numbers.name]
+    if not numbers.is_whole or cells.str.match("0[0-9]|[0-9]{16}").any():
         groups = np.where(np.isnan(groups), np.nan, reader.as_categories(numbers.name, ()).values)
     return reader.grouped(numbers.name, pd.factorize(groups, sort=True)[0])
 
@@ -69,7 +74,8 @@ def _check(target: Column) -> None:
     if target.kind == CATEGORIES and target.n_distinct > MOST_CLASSES:
         raise TableError(
             f"{name} has {target.n_distinct:,} classes, such as {listed(target.labels, 3)}, and "
-            f"the limit is {MOST_CLASSES}. Is it the right target (--target)?"
+            f"the limit is {MOST_CLASSES}. Choose another target, or regression.",
+            "task",
         )
     if np.abs(target.known).max() > 1e100:
         raise TableError(f"{name} has numbers beyond 1e100, whose errors cannot be squared.")
