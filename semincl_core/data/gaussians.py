@@ -6,8 +6,6 @@ The fourth and eighth have no labels. The paper gives no means, so the layouts a
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from scipy.special import logsumexp
 
 from semincl_core.data import Dataset
 from semincl_core.numerics import Floats, Ints
@@ -37,8 +35,8 @@ def means(layout: Layout) -> Floats:
 def bayes_score(X: Floats, layout: Layout, noise: float) -> Floats:
     """The true log-odds of class +1, times 2 · noise² so that it stays finite without noise."""
     temperature = max(2 * noise**2, 1e-9)
-    logits = -cdist(X, means(layout), "sqeuclidean") / temperature
-    return temperature * (logsumexp(logits[:, :4], axis=1) - logsumexp(logits[:, 4:], axis=1))
+    logits = [-np.sum((X - mean) ** 2, axis=1) / temperature for mean in means(layout)]
+    return temperature * (np.logaddexp.reduce(logits[:4]) - np.logaddexp.reduce(logits[4:]))
 
 
 def make_eight_gaussians(

@@ -6,9 +6,9 @@ cannot take most of the entries.
 """
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from semincl_core.numerics import Floats
+from semincl_core.numerics.distances import SquaredDistances
 
 MAX_ENTRIES = 200
 # Coarse passes come first, so that every region is covered before the dictionary is full.
@@ -18,9 +18,9 @@ _LANDMARKS = 50
 
 def kernel_width(rows: Floats) -> float:
     """The mean distance to the nearest of a few rows. It adapts to the data's true dimension."""
-    distances = cdist(rows, rows[:_LANDMARKS])
-    distances[distances == 0] = np.inf
-    nearest = distances.min(axis=1)
+    squares = SquaredDistances(rows)[:_LANDMARKS]
+    squares[squares == 0] = np.inf
+    nearest = np.sqrt(squares.min(axis=0))
     nearest = nearest[np.isfinite(nearest)]
     return float(nearest.mean()) if len(nearest) else 1.0
 
@@ -32,7 +32,7 @@ def select_dictionary(rows: Floats, max_entries: int = MAX_ENTRIES) -> Floats:
 
 def dictionary_entries(rows: Floats, max_entries: int = MAX_ENTRIES) -> list[int]:
     """The numbers of the rows that join the dictionary."""
-    gamma = 0.5 / kernel_width(rows) ** 2
+    gamma, squares = 0.5 / kernel_width(rows) ** 2, SquaredDistances(rows)
     # An incomplete Cholesky factor of the kernel matrix keeps each row's distance from the span.
     factor = np.empty((max_entries, len(rows)))
     residual = np.ones(len(rows))
@@ -42,7 +42,7 @@ def dictionary_entries(rows: Floats, max_entries: int = MAX_ENTRIES) -> list[int
             entry = int(np.argmax(residual > threshold))
             if residual[entry] <= threshold:
                 break
-            kernel = np.exp(-gamma * cdist(rows[entry, None], rows, "sqeuclidean")[0])
+            kernel = np.exp(-gamma * squares[entry : entry + 1][0])
             factor[k] = (kernel - factor[:k, entry] @ factor[:k]) / np.sqrt(residual[entry])
             residual -= factor[k] ** 2
             chosen.append(entry)

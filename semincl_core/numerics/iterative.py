@@ -10,8 +10,6 @@ from itertools import islice
 from typing import Literal
 
 import numpy as np
-from scipy.linalg import pinvh
-from scipy.sparse import block_diag
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import member_slices
@@ -57,11 +55,18 @@ class RowProblem:
             + alpha * np.eye(i.stop - i.start)
             for i in self.slices
         ]
-        self._own = block_diag(self.own, format="csr")
+        # The blocks, filled up with zeros to one size, so that one product applies them all.
+        self._is_unit = np.arange(sizes.max()) < sizes[:, None]
+        self._blocks = np.zeros((M, sizes.max(), sizes.max()))
+        for block, own in zip(self._blocks, self.own, strict=True):
+            block[: len(own), : len(own)] = own
 
     def times(self, weights: Floats) -> Floats:
         """Gw."""
-        return self._own @ weights + self.units @ (self.share * (self.units.T @ weights))
+        by_member = np.zeros((*self._is_unit.shape, weights.shape[1]))
+        by_member[self._is_unit] = weights
+        own = (self._blocks @ by_member)[self._is_unit]
+        return own + self.units @ (self.share * (self.units.T @ weights))
 
     def value(self, weights: Floats, residual: Floats) -> float:
         """E, given the residual b − Gw. The gradient of E is −2 / M times that residual."""
@@ -77,7 +82,7 @@ def member_updates(problem: RowProblem) -> Iterator[Floats]:
     hidden = [problem.units[i] for i in problem.slices]
     # Fig. 1's Gᵢ⁻¹. Past the limit a block may be indefinite or, on a pole, singular.
     inverses = [
-        pinvh(own + H @ (problem.share * H.T)) for own, H in zip(problem.own, hidden, strict=True)
+        np.linalg.pinv(own + H @ (problem.share * H.T), rtol=None, hermitian=True) for own, H in zip(problem.own, hidden, strict=True)
     ]
     weights = np.zeros_like(problem.b)
     shared = np.zeros((len(problem.share), weights.shape[1]))  # S times the sum of predictions

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack, lstsq, solve_triangular
 
 from semincl_core.numerics import Floats
+from semincl_core.numerics.definite import cholesky, minimum, root, substitute, whiten
 
 # Where `base` is not positive definite, a negative t may repair it.
 _STARTS = (0.0, -1e-2, -1.0, -1e2, -1e4, -1e6)
@@ -38,19 +38,14 @@ class Path(NamedTuple):
         return cls(np.array(weights), np.array(is_minimum))
 
 
-def minimum(G: Floats, b: Floats) -> Floats | None:
-    """Solve Gw = b if G is positive definite; otherwise return None."""
-    # G is symmetric, so its transpose is the Fortran layout that LAPACK takes without reordering.
-    _, weights, failed = lapack.dposv(G.T, b, lower=True)
-    return None if failed else weights
-
-
 def stationary_point(G: Floats, b: Floats) -> Stationary:
     """Solve Gw = b, be it a minimum or a saddle point. Exactly on a pole, by least squares."""
     if (weights := minimum(G, b)) is not None:
         return Stationary(weights, True)
-    _, _, weights, singular = lapack.dgesv(G.T, b)
-    return Stationary(lstsq(G, b)[0] if singular else weights, False)
+    try:
+        return Stationary(np.linalg.solve(G.T, b), False)
+    except np.linalg.LinAlgError:
+        return Stationary(np.linalg.lstsq(G, b)[0], False)
 
 
 def penalty_limit(base: Floats, penalty: Floats) -> float:
@@ -87,13 +82,12 @@ def principal_directions(base: Floats, penalty: Floats) -> Floats | None:
 
 def _diagonalize(reduction: "_Reduction") -> tuple[Floats, Floats]:
     rates, V = np.linalg.eigh(reduction.penalty)
-    return rates, solve_triangular(reduction.factor, V, trans="T", lower=True, check_finite=False)
+    return rates, substitute(reduction.factor, V, transposed=True)
 
 
 def _saddle_path(base: Floats, penalty: Floats, b: Floats, values: Floats) -> Path:
     """The same where no t gives a minimum, by Woodbury's identity with penalty = RRᵀ."""
-    factor, pivots, rank, _ = lapack.dpstrf(penalty, lower=True)
-    R = np.tril(factor)[np.argsort(pivots), :rank]
+    R = root(penalty)
     try:
         start, pulls = np.hsplit(np.linalg.solve(base, np.hstack([b, R])), [b.shape[1]])
     except np.linalg.LinAlgError:
@@ -122,12 +116,11 @@ def _limit(start: float, rates: NDArray[np.floating]) -> float:
 class _Reduction(NamedTuple):
     start: float
     factor: Floats  # L, with LLᵀ = base − start · penalty
-    penalty: Floats  # L⁻¹ penalty L⁻ᵀ. Only the lower triangles of these two count.
+    penalty: Floats  # L⁻¹ penalty L⁻ᵀ. Only its lower triangle counts.
 
 
 def _reduce(base: Floats, penalty: Floats) -> _Reduction | None:
     for start in _STARTS:
-        factor, failed = lapack.dpotrf((base - start * penalty).T, lower=True, clean=False)
-        if not failed:
-            return _Reduction(start, factor, lapack.dsygst(penalty.T, factor, lower=True)[0])
+        if (factor := cholesky(base - start * penalty)) is not None:
+            return _Reduction(start, factor, whiten(factor, penalty))
     return None

@@ -1,0 +1,60 @@
+"""Cholesky factors, and what is solved with them. All matrices here are symmetric.
+
+The static site runs in a browser, for which there is no SciPy. NumPy's general solver gives the
+same answers there. It cannot use the triangle, so it takes two or three times as long as the
+LAPACK routines that are called everywhere else.
+"""
+
+import sys
+
+import numpy as np
+
+from semincl_core.numerics import Floats
+
+IN_BROWSER = sys.platform == "emscripten"
+if not IN_BROWSER:
+    from scipy.linalg import lapack, solve_triangular
+
+
+def cholesky(G: Floats) -> Floats | None:
+    """L with LLᵀ = G, or None unless G is positive definite."""
+    if IN_BROWSER:
+        try:
+            return np.linalg.cholesky(G)
+        except np.linalg.LinAlgError:
+            return None
+    # The transpose is the Fortran layout that LAPACK takes without reordering.
+    factor, failed = lapack.dpotrf(G.T, lower=True)
+    return None if failed else factor
+
+
+def minimum(G: Floats, b: Floats) -> Floats | None:
+    """Solve Gw = b if G is positive definite; otherwise return None."""
+    if IN_BROWSER:
+        return None if cholesky(G) is None else np.linalg.solve(G, b)
+    _, weights, failed = lapack.dposv(G.T, b, lower=True)
+    return None if failed else weights
+
+
+def substitute(factor: Floats, b: Floats, transposed: bool = False) -> Floats:
+    """L⁻¹b, or L⁻ᵀb."""
+    if IN_BROWSER:
+        return np.linalg.solve(factor.T if transposed else factor, b)
+    return solve_triangular(factor, b, trans=int(transposed), lower=True, check_finite=False)
+
+
+def whiten(factor: Floats, form: Floats) -> Floats:
+    """L⁻¹ form L⁻ᵀ. Only its lower triangle counts."""
+    if IN_BROWSER:
+        return substitute(factor, substitute(factor, form).T)
+    return lapack.dsygst(form.T, factor, lower=True)[0]
+
+
+def root(form: Floats) -> Floats:
+    """R with RRᵀ = form, and with as many columns as this semidefinite form has rank."""
+    if IN_BROWSER:
+        values, vectors = np.linalg.eigh(form)
+        kept = values > np.finfo(float).eps * values[-1]
+        return vectors[:, kept] * np.sqrt(values[kept])
+    factor, pivots, rank, _ = lapack.dpstrf(form, lower=True)
+    return np.tril(factor)[np.argsort(pivots), :rank]
