@@ -48,9 +48,9 @@ def test_the_plot_follows_a_drag_before_release_and_keeps_its_zoom(visit):
 
 def test_clicking_the_map_moves_the_sliders_and_there_is_a_way_back(visit):
     visitor = visit("hessian-bound")
-    visitor.click(0.4, plane_axes(Settings())[1].position(0.1))
+    visitor.click(0.4, plane_axes(Settings.of())[1].position(0.3))
     visitor.expect_in_link("lambda1=0.4")
-    assert float(visitor.box("lambda2").input_value()) == pytest.approx(0.1, rel=0.15)
+    assert float(visitor.box("lambda2").input_value()) == pytest.approx(0.3, rel=0.15)
     expect(visitor.page.locator(".badge")).to_have_text("✕ Saddle point")
     expect(visitor.chart("objective_history")).to_contain_text("conjugate gradient: diverged")
     visitor.press("Back to a minimum")
@@ -75,28 +75,28 @@ def test_a_deep_link_on_a_fresh_server_and_a_restart(visit, tmp_path):
 def test_settings_survive_a_page_switch_and_visitors_stay_apart(visit):
     visitor, other = visit("?n_members=12"), visit()
     visitor.slider("lambda1").press("ArrowLeft")
-    visitor.expect_in_link("lambda1=0.69").switch_to("Eight Gaussians")
-    assert visitor.link() == {"n_members": "12", "lambda1": "0.69"}
-    expect(visitor.box("lambda2")).to_have_value("0.02")
+    visitor.expect_in_link("lambda1=0.29").switch_to("Eight Gaussians")
+    assert visitor.link() == {"n_members": "12", "lambda1": "0.29"}
+    expect(visitor.box("lambda2")).to_have_value("0.15")
     visitor.switch_to("Hessian bound").expect_in_link("dataset=gaussians")
-    assert_shows_the_fit(visitor.switch_to("Sinc"), n_members=12, lambda1=0.69)
+    assert_shows_the_fit(visitor.switch_to("Sinc"), n_members=12, lambda1=0.29)
     other.slider("n_members").press("ArrowRight")
     assert_shows_the_fit(other.expect_in_link("n_members=26"), n_members=26)
 
 
-def test_presets_and_folded_controls_reach_the_sliders_and_the_link(visit):
+def test_scenes_and_folded_controls_reach_the_sliders_and_the_link(visit):
     visitor = visit("?n_members=5")
-    visitor.press("Paper's Fig. 2")
+    visitor.press("Paper's Fig. 2(b)")
     visitor.expect_in_link("lambda2=0.3")
     expect(visitor.box("n_members")).to_have_value("25")
     expect(visitor.page.locator(".badge")).to_have_text("✕ Saddle point")
-    expect(visitor.page.locator(".st-key-controls")).to_contain_text("The paper gives no values")
-    visitor.press("Default")
+    expect(visitor.page.locator(".st-key-controls")).to_contain_text("this fit is a saddle point")
+    visitor.press("The paper's method")
     visitor.page.get_by_text("More settings").click()
-    visitor.page.get_by_text("Tune bases").click()
+    visitor.page.get_by_text("Tune centres and widths").click()
     visitor.type("noise", 0.1)
     visitor.expect_in_link("noise=0.1")
-    assert_shows_the_fit(visitor, tune_bases=False, noise=0.1)
+    assert_shows_the_fit(visitor, tune_bases=True, noise=0.1)
 
 
 def test_bad_links_and_bad_typing_say_what_is_wrong(visit):
@@ -109,7 +109,7 @@ def test_bad_links_and_bad_typing_say_what_is_wrong(visit):
     assert re.fullmatch("Type a whole number from 1 to 100.", message)
 
 
-@pytest.mark.parametrize("path", ["", "eight-gaussians", "hessian-bound"])
+@pytest.mark.parametrize("path", ["", "eight-gaussians", "playground", "hessian-bound"])
 def test_the_first_screen_has_the_sliders_and_the_main_plot(visit, path):
     visitor = visit(path)
     for name in ("lambda1", "lambda2", "n_members", "n_unlabeled"):

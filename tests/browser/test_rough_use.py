@@ -15,7 +15,7 @@ SLIDERS = ("lambda1", "lambda2", "n_members", "n_unlabeled")
 
 def assert_agrees_with_its_link(visitor):
     visitor.page.wait_for_timeout(400)
-    settings = Settings().updated(visitor.settle().link())
+    settings = Settings.of().updated(visitor.settle().link())
     for name in SLIDERS:
         assert float(visitor.box(name).input_value()) == getattr(settings, name)
     expected = fits.semincl(settings).predict(settings.demo.grid)[:, 0]
@@ -37,7 +37,7 @@ def test_a_random_walk_that_never_waits(visit, seed):
         lambda: visitor.slider(rng.choice(SLIDERS)).press("Home"),
         lambda: visitor.type("lambda2", round(rng.uniform(-1, 1), 3)),
         lambda: visitor.press("Play λ1"),
-        lambda: visitor.press("Independent"),
+        lambda: visitor.press("The paper's method"),
         switch,
     ]
     for _ in range(16):

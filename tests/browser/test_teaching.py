@@ -5,13 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from semincl_core.experiments.elm_scene import Marked
-from semincl_core.experiments.elm_settings import ElmSettings
-
 
 def choose(visitor, tool):
     visitor.page.locator(".st-key-tools").get_by_text(tool, exact=True).click()
-    expect(visitor.page.locator(".takes-pointer")).to_have_count(1)
+    expect(visitor.page.locator(".live-chart").first).to_contain_class("takes-pointer")
     visitor.settle()
 
 
@@ -42,9 +39,9 @@ def test_draw_erase_move_the_gap_and_undo(visit):
 def test_pin_inspect_and_share_restore_what_is_on_screen(visit):
     visitor = visit("?n_members=8&member=2", permissions=["clipboard-read"])
     page, pinned = visitor.page, visitor.trace("SemiNCL")
-    assert visitor.trace("its bases")
+    assert visitor.trace("its basis functions")
     visitor.type("lambda1", 0.2)
-    visitor.expect_in_link("lambda1=0.2").box("lambda1").fill("0.7")  # Not even confirmed.
+    visitor.expect_in_link("lambda1=0.2").box("lambda1").fill("0.3")  # Not even confirmed.
     visitor.press("Pin fit")
     visitor.expect_in_link("pin=").type("lambda2", 0)
     assert visitor.expect_in_link("lambda2=0").trace("pinned") == pinned != visitor.trace("SemiNCL")
@@ -69,7 +66,7 @@ def test_pin_inspect_and_share_restore_what_is_on_screen(visit):
     assert student.chart().evaluate(zoom) == pytest.approx([0, 9], abs=0.2)
     expect(student.slider("lambda1")).to_have_count(0)
     expect(student.page.get_by_role("link", name="Eight Gaussians")).to_have_count(0)
-    expect(student.page.locator(".score")).to_have_count(4)
+    expect(student.page.locator(".score")).to_have_count(3)
     student.page.mouse.dblclick(*student.pixel(4, 0.5), delay=30)
     student.page.wait_for_function("document.querySelector('.plot').layout.xaxis.range[0] < -12")
 
@@ -88,33 +85,61 @@ def test_play_steps_through_block_descent(visit):
     assert_allclose(so_far, exact, atol=0.01)
 
 
-def test_clicks_label_and_link_points_and_the_boundary_moves(visit):
-    visitor = visit("ssl-elm?n_links=0&graph_weight=0")
-    X, before = Marked.of(ElmSettings()).scene.X, visitor.trace("SSL-ELM")
-    visitor.click(*X[2])
-    assert len(visitor.expect_in_link("marks=P").trace("class +1")) == 2
-    assert visitor.trace("SSL-ELM") != before
-    choose(visitor, "Must-link")
-    visitor.click(*X[0])
-    expect(visitor.page.locator(".status")).to_contain_text("Now click the other end")
-    visitor.click(*X[1])
-    expect(visitor.page.locator(".status")).to_contain_text("different labels")
-    visitor.page.locator(".status button").click()
-    expect(visitor.page.locator(".status")).to_contain_text("Labels: 3")
-    for row in (1, 5):
-        visitor.click(*X[row])
-    expect(visitor.page.locator(".status")).to_contain_text("Must-links: 1")
-
-
-def test_a_lesson_computes_its_numbers_and_opens_the_full_page(visit):
+def test_a_lesson_asks_first_computes_its_numbers_and_opens_the_full_page(visit):
     visitor = visit("lessons")
     visitor.press("Next")
-    expect(visitor.page.get_by_role("heading")).to_contain_text("worse members")
+    page = visitor.page
+    expect(page.get_by_role("heading")).to_contain_text("worse members")
+    expect(page.locator(".prose math").first).to_be_visible()
+    expect(page.get_by_text("learn to cancel")).to_be_hidden()
+    page.get_by_text("both get worse").click()
+    expect(page.locator(".because")).to_have_text(re.compile("^Not quite"), use_inner_text=True)
     visitor.expect_in_link("step=2").type("lambda1", 0.9)
-    expect(visitor.page.locator(".lesson_text")).to_contain_text("At λ1 = 0.9")
+    expect(page.locator(".lesson_text")).to_contain_text("At λ1 = 0.9")
     curve = visitor.expect_in_link("lambda1=0.9").trace("ensemble")
-    visitor.page.get_by_text("Open the full page").click()
-    expect(visitor.page).to_have_title("Sinc · SemiNCL")
+    page.get_by_text("Open the full page").click()
+    expect(page).to_have_title("Playground · SemiNCL")
     assert_allclose(visitor.settle().trace("SemiNCL"), curve, atol=1e-6)
-    # What the link spelled out at its default does not follow to another data set.
-    assert visitor.switch_to("Eight Gaussians").link().keys().isdisjoint({"noise", "n_labeled"})
+
+
+def test_on_a_phone_a_lessons_slider_sentence_and_charts_are_in_view_together(visit):
+    visitor = visit("lessons?step=4", viewport={"width": 390, "height": 780})
+    visitor.page.locator(".live-slider").first.evaluate(
+        "slider => (slider.style.scrollMarginTop = '60px', slider.scrollIntoView())"
+    )
+    for part in visitor.page.locator(".live-slider, .lesson_text, .live-chart").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_gallery_and_the_members_pictures(visit):
+    visitor = visit("playground")
+    visitor.click(1.5, 3.5, "member_pictures")
+    assert visitor.expect_in_link("member=7").trace("this member")
+    visitor.press("Wiggly curve")
+    assert len(visitor.expect_in_link("dataset=wiggle").trace("labeled")) == 400
+    visitor.press("Blank sheet")
+    expect(visitor.page.locator(".score").first).to_contain_text("training error")
+    choose(visitor.settle(), "Class +1")
+    visitor.click(-1, 1)
+    assert len(visitor.expect_in_link("drawing=P").trace("class +1")) == 2
+    assert "drawing" not in visitor.switch_to("Sinc").link()
+    assert len(visitor.switch_to("Playground").trace("class +1")) == 2
+
+
+def test_whatever_changes_a_result_is_shown_and_can_be_cleared(visit):
+    visitor = visit("?n_members=3&sinc_drawing=L7x1&pin=n_members%3D2")
+    page, notice = visitor.page, visitor.page.locator(".drawing_notice")
+    visitor.switch_to("Eight Gaussians").press("Pin fit")
+    expect(notice).to_be_empty()
+    choose(visitor.expect_in_link("pin="), "Move gap")
+    visitor.click(3, 2)
+    expect(notice).to_contain_text("You have moved the region")
+    visitor.expect_in_link("gaussians_drawing=G").press("No help")
+    expect(page.locator(".scene_notice")).to_contain_text("No help")
+    expect(notice).to_be_empty()
+
+    assert visitor.switch_to("Sinc").trace("pinned")
+    visitor.switch_to("Hessian bound")
+    expect(notice).to_contain_text("You have drawn")
+    visitor.press("Clear the drawing")
+    expect(page).not_to_have_url(re.compile("sinc_drawing"))

@@ -1,11 +1,8 @@
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from semincl_core.data import drawing
-from semincl_core.experiments import elm_fits, fits
-from semincl_core.experiments.elm_scene import Marked
-from semincl_core.experiments.elm_settings import ElmSettings
+from semincl_core.experiments import fits
 from semincl_core.experiments.settings import Settings
 
 
@@ -53,23 +50,3 @@ def test_drawn_unlabeled_points_change_neither_networks_nor_the_baseline():
     assert_array_equal(fits.semincl(drawn).networks.centres, fits.semincl(plain).networks.centres)
     assert fits.ncl(drawn).test_error == fits.ncl(plain).test_error
     assert fits.semincl(drawn).test_error != fits.semincl(plain).test_error
-
-
-def place(row):
-    return "{:.3f}x{:.3f}".format(*Marked.of(ElmSettings()).scene.X[row])
-
-
-def test_clicks_label_and_link_the_nearest_points():
-    marks = f"M{place(3)}_S{place(4)}~{place(6)}_D{place(8)}"
-    scene = Marked.of(ElmSettings.of(n_links=0, marks=marks)).scene
-    assert (scene.y[3], scene.links.must.tolist(), scene.pending) == (-1, [[4, 6]], [8])
-
-
-@pytest.mark.parametrize(
-    ("marks", "cause"),
-    [(f"S{place(0)}~{place(1)}", "Rows 0 and 1"), (f"M{place(0)}", "Each class")],
-)
-def test_a_contradictory_mark_is_left_out_and_explained(marks, cause):
-    settings = ElmSettings.of(marks=marks)
-    assert cause in Marked.of(settings).scene.refused
-    assert elm_fits.ssl_elm(settings).test_error == elm_fits.ssl_elm(ElmSettings()).test_error

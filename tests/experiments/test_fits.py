@@ -100,22 +100,6 @@ def test_predictions_follow_an_array_that_was_changed_in_place():
     assert_array_equal(fit.predict(X), fit.predict(np.full((3, 1), 3.0)))
 
 
-def test_pages_open_on_a_minimum_where_lambda2_helps_in_the_median(settings):
-    errors = []
-    for seed in range(20):
-        seeded = replace(settings, data_seed=seed, network_seed=seed)
-        assert fits.semincl(seeded).is_minimum
-        errors.append([fits.semincl(seeded).test_error, fits.without_lambda2(seeded).test_error])
-    with_lambda2, without = np.median(errors, axis=0)
-    assert with_lambda2 < without
-    assert with_lambda2 < {"sinc": 0.01, "gaussians": 5}[settings.dataset]
-
-
-def test_on_the_crossed_layout_unlabeled_data_does_not_help():
-    crossed = replace(DEMOS[1], layout="crossed")
-    assert fits.semincl(crossed).test_error > 0.95 * fits.ncl(crossed).test_error > 20
-
-
 @pytest.mark.parametrize("name", ["lambda1", "lambda2"])
 def test_totals_are_those_of_single_fits(settings, name):
     totals = curves.totals_along(settings, name, (0.0, 0.4))

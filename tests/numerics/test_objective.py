@@ -20,12 +20,12 @@ def ridge(L, y, alpha):
 
 
 def test_a_case_small_enough_to_do_by_hand():
-    # Two members with one unit each: G = [[7/8, 1/8], [1/8, 7/8]] and b = [2, 2].
-    objective = Objective(
-        np.array([1, 1]), Moments.of(np.ones((1, 2)), np.array([[2.0]])), np.eye(2)
-    )
-    assert_allclose(objective.hessian(Penalties(0.25, 0, 0)), [[7 / 8, 1 / 8], [1 / 8, 7 / 8]])
-    assert_allclose(objective.solve(Penalties(0.25, 0, 0)).weights, [[2], [2]])
+    # Two members with one unit each. Both units are 1 on the labeled row, and they are 1 and −1 on
+    # the unlabeled row. So D(A) = I, P(A) = [[1, −1], [−1, 1]] / 2 and P(B) = [[1, 1], [1, 1]] / 2.
+    labeled, B = Moments.of(np.ones((1, 2)), np.array([[2.0]])), np.array([[1.0, -1], [-1, 1]])
+    objective, penalties = Objective(np.array([1, 1]), labeled, B), Penalties(0.25, 0.5, 0)
+    assert_allclose(objective.hessian(penalties), [[5 / 8, -1 / 8], [-1 / 8, 5 / 8]])
+    assert_allclose(objective.solve(penalties).weights, [[4], [4]])
 
 
 def test_closed_form_is_equation_6(rng):

@@ -17,6 +17,7 @@ class Condition(NamedTuple):
 @dataclass(frozen=True)
 class LiveFigure:
     charts: tuple[str, ...]
+    captions: tuple[str, ...]  # HTML in place of the charts' own lines on what to notice
     settings: Declared
     sliders: tuple[str, ...]
     text: str  # HTML, with the names of computed numbers in braces
