@@ -8,6 +8,7 @@ from semincl_core.experiments import fits
 from semincl_core.experiments.bowl import bowl
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures import style
+from semincl_core.figures.axes import lambda2_axis
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, dots, line, lines
 from semincl_core.figures.fit import members_and_mean
@@ -57,6 +58,27 @@ def surface_chart(settings: Settings) -> Chart:
     x, y = Axis("across", (-1.5, 1.5), options=hidden), Axis("up", (-1.25, 1.95), options=hidden)
     title = "The objective E is a " + ("bowl" if is_minimum else "saddle")
     return Chart(title, x, y, traces, {"margin": {"l": 4, "r": 4, "t": 30, "b": 4}})
+
+
+@captioned("lambda2")
+def disagreement_chart(settings: Settings) -> Chart:
+    """Equation 6 multiplies the weakest direction by 1 / (1 − λ2 / limit). This is its size."""
+    limit, x = fits.semincl(settings).lambda2_limit, lambda2_axis(settings)
+    y = Axis("disagreement, relative to λ2 = 0", (0, 4))
+    rate = 1 / limit if limit > 0 else 0.0
+    values = np.union1d(x.spread(301), x.clip([limit, settings.lambda2]))
+    factors = y.clip(1 / np.maximum(np.abs(1 - rate * values), 1e-9))
+    here = values == settings.lambda2
+    traces = [
+        line(
+            "in the weakest direction",
+            values,
+            factors,
+            style.UNLABELED_DIVERSITY | {"dash": "solid"},
+        ),
+        dots("this fit", values[here], factors[here], style.CURRENT, cliponaxis=False),
+    ]
+    return Chart("Disagreement against λ2", x, y, traces)
 
 
 def stepped_members(settings: Settings) -> Chart:

@@ -6,23 +6,23 @@ import numpy as np
 
 from semincl_core.data import drawing
 from semincl_core.experiments import elm_fits
+from semincl_core.experiments.demo import Scene
 from semincl_core.experiments.elm_scene import Marked, Scene
 from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.figures import style
 from semincl_core.figures.style import number
 from semincl_core.live.board import OnPointer, Panel, Pointer
 from semincl_core.live.panels import button, score, status
-from semincl_core.ui.controls import Preset
 
 PRESETS = [
-    Preset("Default", "Each class has one label. The graph and a few links do the rest.", {}),
-    Preset("Graph only", "Without links, the method is SS-ELM.", {"n_links": 0}),
-    Preset(
+    Scene("Default", "Each class has one label. The graph and a few links do the rest.", {}),
+    Scene("Graph only", "Without links, the method is SS-ELM.", {"n_links": 0}),
+    Scene(
         "Links only",
         "The graph is ignored, and there are many links.",
         {"graph_weight": 0, "n_links": 60, "width": 3},
     ),
-    Preset(
+    Scene(
         "Broken graph",
         "With few points, the graph has gaps. Close them with must-links.",
         {"n_unlabeled": 100, "n_neighbors": 2, "n_links": 0, "width": 1},

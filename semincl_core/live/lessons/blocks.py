@@ -70,7 +70,9 @@ class _Block:
 
 
 def read_figure(text: str, line: int) -> LiveFigure:
-    block = _Block(text, line, {"chart"}, {"captions", "settings", "sliders", "text", "goal", "solved"})
+    block = _Block(
+        text, line, {"chart"}, {"captions", "settings", "sliders", "text", "goal", "solved"}
+    )
     kind, charts = _charts(block)
     settings = _settings(block, kind)
     for name, node in zip(charts, block.items("chart"), strict=True):
@@ -83,7 +85,9 @@ def read_figure(text: str, line: int) -> LiveFigure:
     sentence, solved = (_sentence(block, name, settings) for name in ("text", "solved"))
     captions = tuple(map(block.html, block.items("captions")))
     if len(captions) not in (0, len(charts)):
-        raise LessonError(block.line_of(block.nodes["captions"]), "Give one caption for each chart.")
+        raise LessonError(
+            block.line_of(block.nodes["captions"]), "Give one caption for each chart."
+        )
     return LiveFigure(charts, captions, settings, tuple(sliders), sentence, goal, solved)
 
 
