@@ -31,7 +31,7 @@ class Refusal(NamedTuple):
     reason: str
 
 
-class Scene(NamedTuple):
+class MarkedPoints(NamedTuple):
     X: Floats  # every training point
     y: Floats  # ±1, or NaN without a label
     links: Links
@@ -85,7 +85,7 @@ class Marked:
         return cls(Points.of(settings), settings.n_links, settings.marks)
 
     @property
-    def scene(self) -> Scene:
+    def scene(self) -> MarkedPoints:
         return _scene(self)
 
     def load(self, n_unlabeled: int) -> Dataset:
@@ -95,10 +95,10 @@ class Marked:
 
 
 @cached(64)
-def _scene(marked: Marked) -> Scene:
+def _scene(marked: Marked) -> MarkedPoints:
     points = marked.points
     X, y = points.X, np.append(points.data.y, np.full(points.n_unlabeled, np.nan))
-    scene = Scene(X, y, _given_links(points, marked.n_links), [], [])
+    scene = MarkedPoints(X, y, _given_links(points, marked.n_links), [], [])
     for position, (tool, clicks) in enumerate(parse_drawing(marked.marks, TOOLS)):
         # A mark holds a place and not a row number, so it still applies after the points change.
         rows = np.argmin(np.sum((clicks[:, None] - X) ** 2, axis=2), axis=1).tolist()
@@ -121,7 +121,7 @@ def _given_links(points: Points, n_links: int) -> Links:
     return Links(rows[first == second], rows[first != second])
 
 
-def _with_mark(scene: Scene, tool: str, rows: list[int]) -> Scene:
+def _with_mark(scene: MarkedPoints, tool: str, rows: list[int]) -> MarkedPoints:
     y, (must, cannot) = scene.y.copy(), scene.links
     if tool in (PLUS, MINUS):
         y[rows[0]] = 1.0 if tool == PLUS else -1.0

@@ -107,7 +107,7 @@ class Declared:
     DATA_SETTING: ClassVar[str] = ""  # the setting that chooses the data, and so the defaults
     KEPT_PER_DATA: ClassVar[tuple[str, ...]] = ()  # what does not follow a visitor to other data
 
-    def check(self) -> None:
+    def __post_init__(self) -> None:
         """Hold values given in Python to the same rules as those in a link."""
         vars(self).update(self._parsed(self.texts()))
         for name, declared in self.declarations().items():

@@ -109,7 +109,6 @@ class Fit:
     ) -> None:
         self.prepared, self.objective, self.penalties = prepared, objective, penalties
         self.data, self.n_members = prepared.data, objective.n_members
-        self.bench = prepared  # TEMPORARY
         self.networks = prepared.networks.first(self.n_members)
         self.weights, self.is_minimum = _solve(objective, penalties)
 
@@ -143,11 +142,6 @@ def semincl(settings: FitSettings, source: Source | None = None) -> Fit:
     prepared = prepare(Recipe.of(settings, source))
     objective = _objective(prepared, settings.n_members, settings.n_unlabeled)
     return Fit(prepared, objective, settings.penalties)
-
-
-def fit(recipe: Recipe, n_members: int, n_unlabeled: int, penalties: Penalties) -> Fit:  # TEMPORARY
-    prepared = prepare(replace(recipe, n_unlabeled=n_unlabeled))
-    return Fit(prepared, _objective(prepared, n_members, n_unlabeled), penalties)
 
 
 def without_lambda2(settings: FitSettings) -> Fit:

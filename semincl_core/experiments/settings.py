@@ -139,23 +139,10 @@ class FitSettings(Declared):
             "Each member first moves its basis functions by gradient descent, as in the paper.",
         ),
     )
-    # TEMPORARY place
-    noise: float = setting(
-        0.2,
-        Number(
-            "Noise",
-            "This is the standard deviation of the noise. It is added to a curve's targets, or to "
-            "the positions of points in the plane.",
-            steps(0.0, 1.0, 0.01),
-        ),
-    )
     data_seed: int = setting(0, Number("Data seed", "Another seed gives other points.", SEEDS))
     network_seed: int = setting(
         0, Number("Network seed", "Another seed gives other centres.", SEEDS)
     )
-
-    def __post_init__(self) -> None:  # TEMPORARY place
-        self.check()
 
     @property
     def source(self) -> Source:
@@ -202,6 +189,15 @@ class DemoSettings(FitSettings):
             "Data",
             "The first two data sets are the paper's examples.",
             {name: demo.title for name, demo in DEMOS.items()},
+        ),
+    )
+    noise: float = setting(
+        0.2,
+        Number(
+            "Noise",
+            "This is the standard deviation of the noise. It is added to a curve's targets, or to "
+            "the positions of points in the plane.",
+            steps(0.0, 1.0, 0.01),
         ),
     )
     layout: str = setting(

@@ -102,14 +102,19 @@ CHARTS = {
     "bowl": Figure(
         bowl.bowl_chart, "If this curve bends down, a longer step always lowers the objective."
     ),
+    "disagreement": Figure(
+        bowl.disagreement_chart,
+        "Far from the limit of λ2, on either side, the members agree along the weakest direction.",
+        width=1.2,
+    ),
     "stepped_members": Figure(
         bowl.stepped_members,
         "The step changes some members much more than it changes their mean.",
     ),
     "seeds": Figure(
         seeds.seeds_chart,
-        "Only the centres differ between these fits. The further apart they are, the less you can "
-        "trust one.",
+        "Only the centres differ between these fits. If the lines lie far apart, you cannot trust "
+        "any one of them.",
     ),
     "eigenvalues": Figure(
         stability.spectrum_chart,

@@ -7,7 +7,7 @@ import numpy as np
 from semincl_core.data import drawing
 from semincl_core.experiments import elm_fits
 from semincl_core.experiments.demo import Scene
-from semincl_core.experiments.elm_scene import Marked, Scene
+from semincl_core.experiments.elm_scene import Marked, MarkedPoints
 from semincl_core.experiments.elm_settings import ElmSettings
 from semincl_core.figures import style
 from semincl_core.figures.style import number
@@ -55,7 +55,7 @@ def verdict(settings: ElmSettings) -> Panel:
     return Panel(status(True, _sentence(settings, scene, fit), scores))
 
 
-def _sentence(settings: ElmSettings, scene: Scene, fit: elm_fits.ElmFit) -> str:
+def _sentence(settings: ElmSettings, scene: MarkedPoints, fit: elm_fits.ElmFit) -> str:
     marks = settings.marks.split("_")
     if scene.pending:
         return "Now click the other end of the link."

@@ -62,7 +62,7 @@ def test_curves_pass_through_the_current_fit_and_axes_reach_it(changes):
         fits.semincl(settings).test_error,
     )
     curve = chart.to_frame().query("series == 'ensemble error'").set_index(chart.x.title)
-    assert curve[chart.y.title][value] == pytest.approx(error, rel=1e-4)
+    assert curve[chart.y.title].loc[[value]].max() == pytest.approx(error, rel=1e-4)
     assert chart.x.clip(value) == value
     assert chart.y.clip(error) == error
     x, y = plane_axes(settings)

@@ -97,9 +97,11 @@ CLAIMS = [
     ((5, 1), "spread at lambda2=0.3", "spread"),
     ((5, 1), "spread at lambda2=-0.1", "spread"),
     ((5, 2), "worst_seed_error at lambda2=-0.1", "worst_seed_error"),
+    ((5, 2), "worst_seed_error at lambda2=-0.1", "0.02"),
+    ((4, 2), "error", "error at alpha=0.1"),
     ((6, 1), "error at graph_weight=10", "2"),
     ((6, 1), "10", "error"),
-    ((6, 2), "error at n_links=30", "error"),
+    ((6, 2), "error at n_links=20", "error"),
     ((7, 1), "23", "error at n_unlabeled=5000"),
 ]
 
@@ -126,10 +128,11 @@ def test_the_weakest_direction_moves_members_apart_in_the_gap():
 def test_an_exercise_starts_unsolved_and_can_be_solved(place):
     figure = FIGURES[place]
     assert "not reached" in figure_text(figure, figure.settings).html
-    positions = product(*(stops(figure, name)[::-1] for name in figure.sliders))
+    positions = product(*(stops(figure, name) for name in figure.sliders))
     tries = (
         replace(figure.settings, **dict(zip(figure.sliders, p, strict=True))) for p in positions
     )
+    # These sizes only shorten the search.
     nearby = (each for each in tries if each.n_members in (10, 25) and each.n_unlabeled % 1000 == 0)
     solution = next(each for each in nearby if is_solved(figure, each))
     assert fits.semincl(solution).is_minimum

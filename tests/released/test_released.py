@@ -1,4 +1,4 @@
-"""Programs and links of version 0.1.0. They are kept as they were written, and must keep working."""
+"""Programs and links of version 0.1.0. They are kept as written, and must keep working."""
 
 import runpy
 from pathlib import Path

@@ -10,4 +10,3 @@ _FOUND = {
 }
 DEMOS: dict[str, Demo] = dict(sorted(_FOUND.items(), key=lambda named: named[1].position))
 """By the name of their module, which is also their name in a link."""
-POOL_SIZE = 5000  # TEMPORARY

@@ -1,6 +1,7 @@
 """What a lesson's figure shows: its charts, and the text that follows its sliders."""
 
 import operator
+from dataclasses import replace
 from html import escape
 
 from semincl_core.experiments import fits
@@ -31,7 +32,9 @@ COMPARISONS = {
 
 
 def charts_of(figure: LiveFigure) -> list[Figure]:
-    return [CHARTS_FOR[type(figure.settings)][name] for name in figure.charts]
+    charts = [CHARTS_FOR[type(figure.settings)][name] for name in figure.charts]
+    captions = figure.captions or [chart.notice for chart in charts]
+    return [replace(chart, notice=caption) for chart, caption in zip(charts, captions, strict=True)]
 
 
 def chart_widths(figure: LiveFigure) -> list[float]:
@@ -53,9 +56,8 @@ def figure_text(figure: LiveFigure, settings: Declared) -> Panel:
     if isinstance(settings, Settings):
         fit, page = fits.semincl(settings), settings.demo.page
         limits = slider_limits(fit)
-        parts.insert(
-            0, badge(fit.is_minimum) if "lambda2" in figure.sliders or not fit.is_minimum else ""
-        )
+        if not fit.is_minimum:
+            parts.insert(0, badge(is_minimum=False))
     parts.append(f'<a href="./{page}?{escape(settings.link())}">Open the full page.</a>')
     html = f"<p>{' '.join(parts)}</p>"
     if figure.goal and is_solved(figure, settings):
