@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from semincl_core.comparing import compare as compare
     from semincl_core.estimators.auto import AutoSSLClassifier as AutoSSLClassifier
     from semincl_core.estimators.auto import AutoSSLRegressor as AutoSSLRegressor
     from semincl_core.estimators.semincl import SemiNCLClassifier as SemiNCLClassifier
@@ -23,11 +24,14 @@ _HOMES = {
     "SemiNCLRegressor": "estimators.semincl",
     "SSLELMClassifier": "estimators.sslelm",
     "SSLELMRegressor": "estimators.sslelm",
+    "compare": "comparing",
 }
 __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return import_module(f"{__name__}.plots")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,5 +1,7 @@
 """Comparing methods on random splits. `compare` and `semincl reproduce` both build on this.
 
+arguments       checks of the methods and the label rates
+sets            a user's inputs and targets, checked and encoded
 splits          labeled, unlabeled and test rows, and the error on the test rows
 trials          one method on one split
 jobs            many runs on joblib's workers, with each finished run kept in a store

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+import numpy as np
 from joblib import Parallel, delayed
 
 from semincl_core.experiments.store import RunStore
@@ -41,6 +42,13 @@ def run_jobs(jobs: Sequence[Job], store: RunStore | None, progress: Progress) ->
         done[key] = run
         progress(len(done), len(by_key))
     return [done[job.key] for job in jobs]
+
+
+def rounded(value: Any) -> Any:
+    """Every run keeps five digits, so that equal errors of new and recorded runs still tie."""
+    if isinstance(value, list | np.ndarray):
+        return [rounded(each) for each in value]
+    return float(f"{value:.5g}") if isinstance(value, float) else value
 
 
 def data_digest(X: Floats, y: Floats) -> str:

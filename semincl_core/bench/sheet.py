@@ -25,6 +25,7 @@ STYLE = """
 .claim mark.holds { background: #17afc355; }
 .claim mark.conditional { background: none; outline: 1.5px solid #17afc3; outline-offset: -1.5px; }
 """  # noqa: E501
+_AT_MOST_TEXT_WIDTH = r"\ifdim\width>\textwidth\textwidth\else\width\fi"
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -70,8 +71,14 @@ class Sheet:
         table = self._frame(Cell.latex).to_latex(index=False, column_format=columns, escape=False)
         return (
             f"\\begin{{table*}}\n\\caption{{{Cell(self.title).latex()}}}\n"
-            f"\\resizebox{{\\textwidth}}{{!}}{{{table}}}\n\\end{{table*}}\n"
+            f"\\centering\\resizebox{{{_AT_MOST_TEXT_WIDTH}}}{{!}}{{{table}}}\n\\end{{table*}}\n"
         )
+
+    def __str__(self) -> str:
+        return f"{self.title}\n{self._frame(lambda cell: cell.text).to_string(index=False)}"
+
+    def _repr_html_(self) -> str:
+        return self.html()
 
     def _frame(self, markup: Callable[[Cell], str]) -> pd.DataFrame:
         header, *rows = (
@@ -79,6 +86,11 @@ class Sheet:
             for row in [self.header, *self.rows]
         )
         return pd.DataFrame(rows, columns=header)
+
+
+def mean_and_deviation(mean: float, deviation: float, in_percent: bool) -> str:
+    digits = ".3g" if mean >= 100 else ".1f" if in_percent else ".3f"
+    return "±".join(f"{value:{digits}}" for value in (mean, deviation) if pd.notna(value))
 
 
 def interval_text(value: float, low: float, high: float, label: str = "") -> str:
