@@ -17,8 +17,8 @@ def run(pages: Sequence[StreamlitPage]) -> None:
     _tune_process()
     page = st.navigation(pages, position="hidden" if "nav" in state.hidden() else "top")
     st.set_page_config(page_title=f"{page.title} · SemiNCL", layout="wide")
-    for styles in (STATIC / "live.css", *STATIC.glob("teaching.css")):
-        st.html(styles)
+    for styles in ("live.css", "teaching.css"):
+        st.html(STATIC / styles)
     page.run()
 
 

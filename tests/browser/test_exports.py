@@ -46,6 +46,7 @@ def test_images_numbers_and_the_script(visit, open_file, tmp_path, monkeypatch):
     assert png.read_bytes().startswith(b"\x89PNG")
     table = pd.read_csv(csv)
     assert_allclose(table.query("series == 'SemiNCL'").y, visitor.trace("SemiNCL"), atol=1e-6)
+    assert set(table.query("series == 'members'").member) == {1, 2, 3}
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(script))
     assert_zoomed_without_members(open_file(tmp_path / "fit_chart.html"))

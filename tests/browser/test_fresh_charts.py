@@ -11,6 +11,7 @@ SMALL = "n_members=4&n_labeled=40&n_unlabeled=50"
 PATHS = [
     f"?{SMALL}&member=1",
     f"eight-gaussians?{SMALL}&lambda2=0&show_members=true",
+    f"playground?{SMALL}",
     f"hessian-bound?{SMALL}",
     "ssl-elm",
     "lessons?step=5",
