@@ -74,6 +74,3 @@ def _key(*arguments: Hashable, **keywords: Hashable) -> Hashable:
     """An object that equals only itself is held weakly, so a small result keeps no large input."""
     weak = (ref(a) if type(a).__hash__ is object.__hash__ else a for a in arguments)
     return (*weak, *keywords.items())
-
-
-kept = cached

@@ -138,7 +138,6 @@ class Chart:
     traces: Sequence[Trace]
     layout: dict[str, Any] = field(default_factory=dict)
     caption: str = ""  # stands under the title of a saved figure
-    unfinished: bool = False  # Asking again gives more of the result.
 
     def over(self, backdrop: "Chart") -> "Chart":
         return replace(self, traces=[*backdrop.traces, *self.traces])

@@ -108,9 +108,9 @@ class Page(Generic[S]):
         """HTML that is shown as it is, so it must hold no unescaped text from a visitor."""
         _mount(key=f"{self.name}-{name}", data={"kind": "html", "name": name, "html": html})
 
-    def panel(self, draw: Callable[[S], Panel], name: str | None = None, lane: str = "") -> None:
+    def panel(self, draw: Callable[[S], Panel], name: str | None = None) -> None:
         """The name is the panel's CSS class. By default it is the name of the function."""
-        self._place("panel", name or draw.__name__, View(draw), isProgress=lane == "long")
+        self._place("panel", name or draw.__name__, View(draw))
 
     def progress(
         self,
@@ -131,7 +131,7 @@ class Page(Generic[S]):
         height: int = 320,
         on_pointer: OnPointer | None = None,
         layers: tuple[Callable[[S], Chart], Callable[[S], Chart]] | None = None,
-        work: object = False,
+        work: bool = False,
     ) -> None:
         """The main chart is drawn first.
 
@@ -148,7 +148,7 @@ class Page(Generic[S]):
         options = {"main": main, "height": height, "pointer": bool(on_pointer)}
         self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
 
-    def charts(self, *draws: Callable[..., Chart], work: object = False) -> None:
+    def charts(self, *draws: Callable[..., Chart], work: bool = False) -> None:
         """Smaller charts, two to a row."""
         for row in range(0, len(draws), 2):
             for column, draw in zip(st.columns(2), draws[row : row + 2], strict=False):

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from semincl_core.experiments.bias_variance import bias_variance_run
+from semincl_core.experiments.demo import Scene
 from semincl_core.experiments.intervals import FEWEST_SAMPLES
 from semincl_core.experiments.sweep import Run, error_run
 from semincl_core.experiments.sweep_settings import SweepPlan, SweepSettings
@@ -15,22 +16,21 @@ from semincl_core.figures import sweep
 from semincl_core.live.board import Panel
 from semincl_core.live.panels import button
 from semincl_core.ui import toolbar
-from semincl_core.ui.controls import Preset
 from semincl_core.ui.page import Page
 
 PRESETS = [
-    Preset("λ2", "Does λ2 help, and should it be positive or negative?", {}),
-    Preset(
+    Scene("λ2", "Does λ2 help, and should it be positive or negative?", {}),
+    Scene(
         "λ1 × λ2",
         "For which λ1 and λ2 does the objective have a minimum?",
         {"vary": "lambda1", "vary2": "lambda2"},
     ),
-    Preset(
+    Scene(
         "Unlabeled",
         "Do more unlabeled points lower the error? Compare the paper's Figs. 2(c) and 3(b).",
         {"vary": "n_unlabeled"},
     ),
-    Preset("Members", "Do more members lower the error?", {"vary": "n_members"}),
+    Scene("Members", "Do more members lower the error?", {"vary": "n_members"}),
 ]
 RESET = ("vary", "values", "vary2", "values2")
 

@@ -14,12 +14,12 @@ PATHS = [
     f"playground?{SMALL}",
     f"hessian-bound?{SMALL}",
     "ssl-elm",
-    "lessons?step=5",
+    "lessons?step=4",
     f"sweep?{SMALL}&n_seeds=2&values=-0.1,0,0.1&vary2=n_members&values2=2,3",
     "your-data",
 ]
 N_MAIN_SLIDERS = 4  # The others are moved without waiting for their charts.
-WHOLE_PAGE = {"width": 1200, "height": 2200}
+WHOLE_PAGE = {"width": 1200, "height": 2600}
 
 
 def show_charts(visitor):

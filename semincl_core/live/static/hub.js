@@ -67,10 +67,10 @@ export function wake() {
   if (Date.now() - wokenAt > 2000) send("edit", { serial: 0, at: (wokenAt = Date.now()) });
 }
 
-export function ask(view, want, extra = {}) {
-  const url = new URL(`../${view.board}/${view.name}/${want}`, import.meta.url);
-  return fetch(url, { method: "POST", body: JSON.stringify({ settings: texts(), ...extra }) });
-}
+// Sends a query to Python, and gives its Response. A host without a server brings its own way.
+let transport = (view, want, body) => fetch(new URL(`../${view.board}/${view.name}/${want}`, import.meta.url), { method: "POST", body });
+export const useTransport = (other) => (transport = other);
+export const ask = (view, want, extra = {}) => transport(view, want, JSON.stringify({ settings: texts(), ...extra }));
 
 // Makes an element once for each mount, and keeps it across reruns.
 export function once(parent, className, html, setUp) {
