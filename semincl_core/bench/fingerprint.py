@@ -27,6 +27,8 @@ from types import (
 )
 from typing import Any, NamedTuple
 
+import numpy as np
+
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _STATELESS = (type(Lock()), type(RLock()), GeneratorType, GetSetDescriptorType)
 # Python fills these in by itself, and none of them changes what a class computes.
@@ -72,6 +74,8 @@ class _Describer(pickle.Pickler):
                 return dict(value)
             case ContextVar():
                 return value.name
+            case np.vectorize():  # It gains a cache when it is first called.
+                return value.pyfunc, value.otypes, value.signature
             case property():
                 return value.fget, value.fset
             case cached_property():

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.dictionary import dictionary_entries
+from semincl_core.numerics.distances import SquaredDistances
 from semincl_core.numerics.scaling import Scaling
 
 BLOCK_ROWS = 2048
@@ -129,6 +129,6 @@ def sample_rows(rows: Floats, at_most: int | np.integer, rng: np.random.Generato
 def _nearest_distances(centres: Floats) -> Floats:
     if len(centres) == 1:
         return np.sqrt([centres.shape[1]])  # No neighbour: the radius of standardized data.
-    distances = cdist(centres, centres)
+    distances = np.sqrt(SquaredDistances(centres)[:])
     np.fill_diagonal(distances, np.inf)
     return distances.min(axis=1)

@@ -10,8 +10,10 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+import semincl_core
 from semincl_core import SemiNCLRegressor, compare
 from semincl_core.bench.fingerprint import fingerprint
+from semincl_core.estimators import comparison
 
 X, Y = make_regression(60, 3, noise=5, random_state=0)
 CELL = """
@@ -100,8 +102,16 @@ def test_a_change_to_our_own_code_in_memory_is_noticed(monkeypatch):
     assert fingerprint(SemiNCLRegressor()) != before
 
 
+def test_all_our_estimators_can_be_resumed():
+    classes = [getattr(home, name) for home in (semincl_core, comparison) for name in home.__all__]
+    models = [each() for each in classes if hasattr(each, "fit")]
+    assert len({fingerprint(model).digest for model in models}) == len(models) > 10
+
+
 def test_another_session_resumes(tmp_path):
     ending = """
+import semincl_core
+from semincl_core.estimators import comparison
 from semincl_core import SemiNCLRegressor, compare
 X = np.random.default_rng(0).normal(size=(40, 2))
 methods = {"mine": Mine(), "ours": SemiNCLRegressor(2)}
