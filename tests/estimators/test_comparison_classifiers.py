@@ -199,6 +199,18 @@ def test_mcssb_lowers_its_cost_in_every_round(rng, monkeypatch, labeled_weight):
     assert all(later < earlier for earlier, later in combinations(costs, 2))
 
 
+def test_mcssb_keeps_the_tiny_similarities_of_many_columns(rng):
+    classes = np.arange(N + V) % 3
+    rows = rng.normal(size=(N + V, 300)) + 0.2 * classes[:, None]
+    rows = (rows - rows.mean(axis=0)) / rows.std(axis=0)
+    S = np.exp(-((cdist(rows, rows) / (0.15 * np.ptp(pdist(rows)))) ** 2)) - np.eye(N + V)
+    vote = clone(MCSSB).set_params(random_state=0).fit(rows[:N], classes[:N], rows[N:]).model_
+    b = np.full((V, 3), 1 / 3)
+    costs = mcssb.class_costs(b, S[N:, :N] @ np.eye(3)[classes[:N]], S[N:, N:])
+    step = mcssb.safe_step(b, costs, vote.members[0].predict(rows[N:]))
+    assert vote.steps[0] == pytest.approx(step)
+
+
 def test_the_base_classifiers_agree_with_scikit_learn(rng):
     rows, classes = problem(rng, 3)
     X, targets = rows[:N], np.eye(3)[classes]

@@ -6,11 +6,10 @@
 S is a Gaussian similarity, and bᵢ is the softmax of row i's scores.
 """
 
-from functools import cache
 from numbers import Integral
 
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 from scipy.special import softmax
 from sklearn.utils import check_scalar, gen_batches
 
@@ -20,12 +19,13 @@ from semincl_core.estimators.comparison.stepwise import StepwiseComparison
 from semincl_core.estimators.comparison.voting import Vote, base_grid, log_odds
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import gaussians, sample_rows
+from semincl_core.numerics.bases import sample_rows
 
-WIDTHS = (0.15, 0.05)
+WIDTHS = (0.15, 0.05, 0.5)
 LABELED_WEIGHT = 1e4
 SAMPLED_SHARE, FEWEST_SAMPLED = 0.2, 20
 _LEAST_PROBABILITY = 1e-50
+_LEAST_EXPONENT = -400.0  # Arithmetic on numbers that are about to underflow is very slow.
 _CACHED_PAIRS = 2**15  # Batches that fit in the processor's cache are several times quicker.
 
 
@@ -81,16 +81,16 @@ class MCSSBClassifier(StepwiseComparison):
         X, U, classes = training.X, training.X_unlabeled, training.strata
         rows, one_hot = np.vstack([X, U]), np.eye(len(self.classes_))
         unit = np.ptp(pdist(sample_rows(rows, 1000, np.random.default_rng([seed, 9])))) or 1.0
-
-        @cache
-        def similarities(width: float) -> list[Floats]:
-            S = gaussians(U, rows, np.full(len(rows), width * unit / np.sqrt(2)))
-            np.fill_diagonal(S[:, len(X) :], 0)
-            return np.hsplit(S, [len(X)])
+        squares = cdist(U, rows, "sqeuclidean")
+        np.fill_diagonal(squares[:, len(X) :], np.inf)
+        # With many columns every similarity is tiny. A common factor changes no step.
+        squares -= squares.min(initial=np.inf)
 
         def train(kept: Ints, base: str, width: float) -> Vote:
-            to_labeled, among = similarities(width)
-            to_classes = to_labeled[:, kept] @ one_hot[classes[kept]]
+            S = squares / -((width * unit) ** 2)
+            np.exp(np.maximum(S, _LEAST_EXPONENT, out=S), out=S)
+            np.fill_diagonal(S[:, len(X) :], 0)
+            among, to_classes = S[:, len(X) :], S[:, kept] @ one_hot[classes[kept]]
             vote, rng = Vote(base, len(one_hot)), np.random.default_rng([seed, 12])
             H, size = np.zeros_like(to_classes), max(FEWEST_SAMPLED, SAMPLED_SHARE * len(rows))
             for _ in range(self.n_rounds if len(U) else 0):
