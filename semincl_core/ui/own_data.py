@@ -55,16 +55,17 @@ class OwnPage(Page[OwnDataSettings]):
         )
         self.results.html(f'<p class="own-problem own-refused">{too_large}</p>')
         self.above_form = controls.container(key="own-live")
-        base = OwnDataSettings()
+        # A run may be cut short within the form, and the form's callbacks need these two.
+        self.store, self.base = "your-data", OwnDataSettings()
         try:
             with controls.container(key="own-form"):
-                base = OwnDataSettings.starting_on(study_form(self._reset_view))
+                self.base = OwnDataSettings.starting_on(study_form(self._reset_view))
         except TableError as error:
             with self.results:
                 _show_problem(error.note)
         with top:
-            super().__init__("your-data", base, store="your-data", keep=[UPLOAD_MARK])
-        if base.data is None:
+            super().__init__("your-data", self.base, store=self.store, keep=[UPLOAD_MARK])
+        if self.base.data is None:
             st.stop()
 
     def _reset_view(self) -> None:

@@ -123,12 +123,12 @@ def _choose_file(on_new_data: Callable[[], None]) -> str:
     titles = {name: f"Example: {example.title}" for name, example in EXAMPLES.items()}
     if "own:upload" in state:
         titles = {_OWN: state["own:upload"].name} | titles
-    if state.get(source_key, _OWN) not in titles:
+    if source_key not in state or state[source_key] not in titles:
         state[source_key] = None if UPLOAD_MARK in st.query_params else first_example
     source = st.selectbox(
         "Data",
         titles,
-        None,
+        0 if state[source_key] else None,
         titles.__getitem__,
         source_key,
         on_change=on_new_data,
@@ -143,8 +143,6 @@ def _choose_file(on_new_data: Callable[[], None]) -> str:
         raise TableError(
             "The uploaded file is gone, because the server forgets it after a reload or a restart. "
             "Upload it again, or choose an example."
-            if UPLOAD_MARK in st.query_params
-            else "Upload a file, or choose an example."
         )
     return source
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from semincl_core.data.tables import Note, Table, TableError, key, listed, numbers, quoted, spelling
+from semincl_core.data.tables import Note, Table, TableError, key, numbers, quoted, spelling
 from semincl_core.data.tables.dates import read_dates
 from semincl_core.numerics import Floats, Ints
 
@@ -124,8 +124,10 @@ class ColumnReader:
         twins = spellings[spellings.duplicated("key", keep=False)].sort_values(["key", "spelling"])
         if twins.empty or self.case:
             return column
-        pair, other = listed(twins["spelling"].tolist()[:2]), CASES[keeps_case]
-        text = f"In {quoted(name)}, {pair} count as {'different' if keeps_case else 'the same'}."
+        pair, other = " and ".join(map(quoted, twins["spelling"][:2])), CASES[keeps_case]
+        text = (
+            f"In {quoted(name)}, {pair} are {'two categories' if keeps_case else 'one category'}."
+        )
         return replace(column, notes=(Note(f"{text} You can {other} letter case.", "case", other),))
 
     def grouped(self, name: str, groups: Ints) -> Column:

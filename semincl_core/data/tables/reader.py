@@ -131,7 +131,7 @@ def _rows_to_set_aside(
         "note": note_rows,
         "total": summary_rows,
     }
-    set_aside = {}
+    set_aside: dict[int, str] = {}
     # An earlier output says which of its rows are not data.
     earlier = cells[header.index("label_status")] if "label_status" in header else pd.Series()
     for kind, find in {} if "all" in keep else finders.items():

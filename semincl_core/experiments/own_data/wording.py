@@ -154,10 +154,10 @@ def what_was_used(analysis: Analysis) -> str:
     labels = (
         f"{MOST_LABELED:,} of the {n_labeled:,}" if n_labeled > MOST_LABELED else f"{n_labeled:,}"
     )
-    leaders = ", ".join(
+    leaders = "; ".join(
         f"{name} ({weight:.0%})" for name, weight in analysis.weights.head(3).items()
     )
-    text = f"The learner was fitted to {labels} labels. It gives the most weight to {leaders}."
+    text = f"The learner was fitted to {labels} labels. Its leading candidates are: {leaders}."
     if merged := list(analysis.merged_categories):
-        text += f" It treats the rarest categories of {listed(merged, 3)} as one category."
+        text += f" It does not tell the rarest categories of {listed(merged, 3)} apart."
     return text
