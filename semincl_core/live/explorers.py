@@ -4,10 +4,14 @@ from dataclasses import dataclass
 
 from semincl_core.experiments.demo import Demo
 from semincl_core.experiments.demos import DEMOS
-from semincl_core.experiments.settings import Settings
+from semincl_core.experiments.settings import DemoSettings, Settings
 from semincl_core.live.charts import CHARTS
 
 MAIN_SLIDERS = ("lambda1", "lambda2", "n_members", "n_unlabeled")
+# A scene starts from the defaults, but never discards the points that a visitor has drawn.
+SCENE_RESETS = {
+    name for name in DemoSettings.declarations() if name != "dataset" and "drawing" not in name
+}
 _FOLDED = (
     *("alpha", "noise", "n_labeled", "layout"),
     *("centres", "min_centres", "max_centres", "tune_bases", "data_seed", "network_seed"),
@@ -29,6 +33,7 @@ class Row:
 @dataclass(frozen=True)
 class Explorer:
     path: str
+    short_title: str  # for the navigation
     title: str
     intro: str  # HTML
     dataset: str  # that it opens on
@@ -42,13 +47,17 @@ class Explorer:
         return Settings.of(dataset=self.dataset)
 
     @property
-    def has_fixed_data(self) -> bool:
-        return not self.gallery and "dataset" not in self.controls
+    def fixed(self) -> dict[str, str]:
+        """The settings that this page does not let vary."""
+        return {} if self.gallery or "dataset" in self.controls else {"dataset": self.dataset}
 
     @property
     def shows_points(self) -> bool:
         """Whether the main chart is the one to draw on and to pin a fit to."""
         return self.main.charts[0] == "fit"
+
+    def intro_for(self, demo: Demo) -> str:
+        return demo.description if self.gallery else self.intro
 
     def controls_for(self, demo: Demo) -> list[str]:
         return [name for name in self.controls if applies(name, demo)]
@@ -73,6 +82,7 @@ _DIVERSITY_ROWS = (
 )
 SINC = Explorer(
     "sinc",
+    "Sinc",
     "SemiNCL on sinc",
     "SemiNCL (Chen, Jiang and Yao, 2018) averages small networks, and rewards them for differing "
     f"from each other, even on points that have no label. {_LESSONS}",
@@ -83,6 +93,7 @@ SINC = Explorer(
 )
 GAUSSIANS = Explorer(
     "eight-gaussians",
+    "Eight Gaussians",
     DEMOS["gaussians"].title,
     DEMOS["gaussians"].description,
     "gaussians",
@@ -93,6 +104,7 @@ GAUSSIANS = Explorer(
 PLAYGROUND = Explorer(
     "playground",
     "Playground",
+    "Playground",
     "Choose some data, or draw your own.",
     "spirals",
     Row(("fit", "members"), height=400),
@@ -102,6 +114,7 @@ PLAYGROUND = Explorer(
 )
 HESSIAN = Explorer(
     "hessian-bound",
+    "Hessian bound",
     "The Hessian bound",
     "Too large a reward for diversity turns the objective's minimum into a saddle point.",
     "sinc",

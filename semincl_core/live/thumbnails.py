@@ -1,5 +1,6 @@
 """A small picture of a demo's points, for the gallery."""
 
+from base64 import b64encode
 from functools import cache
 
 import numpy as np
@@ -12,7 +13,7 @@ _SIZE = 48
 
 @cache
 def thumbnail(dataset: str) -> str:
-    """An SVG image."""
+    """An SVG image, as a data URL."""
     settings = Settings.of(dataset=dataset)
     data, demo = settings.load(), settings.demo
     x, y = np.column_stack([data.X, data.y]).T[:2]
@@ -25,4 +26,5 @@ def thumbnail(dataset: str) -> str:
         for colour, rows in zip(style.CLASS_COLOURS, (~is_positive, is_positive), strict=True)
     ]
     look = f'viewBox="0 0 {_SIZE} {_SIZE}" stroke-width="2.6" stroke-linecap="round"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {look}>{"".join(paths)}</svg>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" {look}>{"".join(paths)}</svg>'
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"

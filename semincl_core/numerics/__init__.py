@@ -9,9 +9,14 @@ except that our matrices have one row per data point:
     w      output weights, (W, C)       sizes  hidden units of each member, (M,)
 """
 
+import sys
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+IN_BROWSER = sys.platform == "emscripten"
+"""The static site runs part of this package in WebAssembly, for which there is no SciPy."""

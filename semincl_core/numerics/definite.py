@@ -1,17 +1,13 @@
 """Cholesky factors, and what is solved with them. All matrices here are symmetric.
 
-The static site runs in a browser, for which there is no SciPy. NumPy's general solver gives the
-same answers there. It cannot use the triangle, so it takes two or three times as long as the
-LAPACK routines that are called everywhere else.
+In a browser, NumPy's general solver gives the same answers. It cannot use the triangle, so it takes
+two or three times as long as the LAPACK routines that are called everywhere else.
 """
-
-import sys
 
 import numpy as np
 
-from semincl_core.numerics import Floats
+from semincl_core.numerics import IN_BROWSER, Floats
 
-IN_BROWSER = sys.platform == "emscripten"
 if not IN_BROWSER:
     from scipy.linalg import lapack, solve_triangular
 
@@ -20,7 +16,7 @@ def cholesky(G: Floats) -> Floats | None:
     """L with LLᵀ = G, or None unless G is positive definite."""
     if IN_BROWSER:
         try:
-            return np.linalg.cholesky(G)
+            return np.asarray(np.linalg.cholesky(G), float)
         except np.linalg.LinAlgError:
             return None
     # The transpose is the Fortran layout that LAPACK takes without reordering.
@@ -31,7 +27,7 @@ def cholesky(G: Floats) -> Floats | None:
 def minimum(G: Floats, b: Floats) -> Floats | None:
     """Solve Gw = b if G is positive definite; otherwise return None."""
     if IN_BROWSER:
-        return None if cholesky(G) is None else np.linalg.solve(G, b)
+        return None if cholesky(G) is None else np.asarray(np.linalg.solve(G, b), float)
     _, weights, failed = lapack.dposv(G.T, b, lower=True)
     return None if failed else weights
 
@@ -39,7 +35,7 @@ def minimum(G: Floats, b: Floats) -> Floats | None:
 def substitute(factor: Floats, b: Floats, transposed: bool = False) -> Floats:
     """L⁻¹b, or L⁻ᵀb."""
     if IN_BROWSER:
-        return np.linalg.solve(factor.T if transposed else factor, b)
+        return np.asarray(np.linalg.solve(factor.T if transposed else factor, b), float)
     return solve_triangular(factor, b, trans=int(transposed), lower=True, check_finite=False)
 
 

@@ -11,13 +11,13 @@ A `Space` is the costly part, and it stays the same when labels, links or weight
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import BLOCK_ROWS
+from semincl_core.numerics.definite import cholesky, minimum, substitute
 from semincl_core.numerics.elm_layers import Layer, Space
 from semincl_core.numerics.links import Links
-from semincl_core.numerics.quadratic import NotConvexError, minimum, penalty_limit
+from semincl_core.numerics.quadratic import NotConvexError, penalty_limit
 
 _VALIDATED_ROWS = 500
 
@@ -105,12 +105,9 @@ class Problem:
 
     def leave_one_out(self, strengths: Strengths) -> Floats | None:
         """Outputs at each `validated` row without its group's labels, or None without a minimum."""
-        factor, failed = lapack.dpotrf(self.hessian(strengths).T, lower=True)
-        if failed:
+        if (factor := cholesky(self.hessian(strengths))) is None:
             return None
-        half = solve_triangular(
-            factor, np.hstack([self._H.T, self.b]), lower=True, check_finite=False
-        )
+        half = substitute(factor, np.hstack([self._H.T, self.b]))
         rows, targets = np.hsplit(half, [len(self._H)])
         # Copies have equal hidden outputs, so a group acts as one heavier row with their mean.
         leverage = np.sum(rows**2, axis=0)[:, None] * self._group_shares

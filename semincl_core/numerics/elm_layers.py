@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import BLOCK_ROWS, gaussians
@@ -36,7 +35,8 @@ class Layer:
             H = gaussians(rows, self.centres, np.full(len(self.centres), self.width))
         else:
             offsets = np.sum(self.centres * self.directions, axis=1)
-            H = expit((rows @ self.directions.T - offsets) / self.width)
+            exponents = (offsets - rows @ self.directions.T) / self.width
+            H = 1 / (1 + np.exp(np.minimum(exponents, 700)))  # More would overflow.
         return self.gain * H if self.mixing is None else H @ self.mixing
 
     def hidden_blocks(self, X: Floats) -> Iterator[Floats]:

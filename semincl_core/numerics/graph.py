@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import laplacian
-from scipy.spatial import KDTree
 
-from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics import IN_BROWSER, Floats, Ints
+from semincl_core.numerics.distances import SquaredDistances
+
+if not IN_BROWSER:  # A lesson's few rows need neither a sparse matrix nor a tree.
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import laplacian
+    from scipy.spatial import KDTree
 
 
 class Graph(NamedTuple):
@@ -16,13 +19,20 @@ class Graph(NamedTuple):
 
     def form(self, H: Floats) -> Floats:
         """HᵀLap H, so that wᵀ(form)w = Σ weight · (fᵢ − fⱼ)² over the edges, with f = Hw."""
+        if IN_BROWSER:
+            differences = H[self.edges[:, 0]] - H[self.edges[:, 1]]
+            return np.einsum("ki,kj->ij", differences, self.weights[:, None] * differences)
         half = coo_array((self.weights, tuple(self.edges.T)), shape=(len(H), len(H)))
         return H.T @ (laplacian(half + half.T).tocsr() @ H)
 
 
 def neighbour_graph(rows: Floats, n_neighbors: int) -> Graph:
     """Join each row to its nearest. Weights sum to one and fall as a Gaussian of the length."""
-    _, nearest = KDTree(rows).query(rows, list(range(1, min(n_neighbors + 1, len(rows)) + 1)))
+    count = min(n_neighbors + 1, len(rows))  # A row is its own nearest.
+    if IN_BROWSER:
+        nearest = np.argpartition(SquaredDistances(rows)[:], count - 1)[:, :count]
+    else:
+        _, nearest = KDTree(rows).query(rows, list(range(1, count + 1)))
     own = np.arange(len(rows))[:, None]
     keys = np.unique(
         (np.minimum(own, nearest) * len(rows) + np.maximum(own, nearest))[own != nearest]

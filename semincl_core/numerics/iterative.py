@@ -82,7 +82,7 @@ def member_updates(problem: RowProblem) -> Iterator[Floats]:
     hidden = [problem.units[i] for i in problem.slices]
     # Fig. 1's Gᵢ⁻¹. Past the limit a block may be indefinite or, on a pole, singular.
     inverses = [
-        np.linalg.pinv(own + H @ (problem.share * H.T), rtol=None, hermitian=True)
+        np.linalg.pinv(own + H @ (problem.share * H.T), hermitian=True)
         for own, H in zip(problem.own, hidden, strict=True)
     ]
     weights = np.zeros_like(problem.b)

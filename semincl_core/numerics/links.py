@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from semincl_core.numerics import Floats, Ints
 
@@ -55,6 +53,10 @@ def _read_pairs(name: str, given: ArrayLike | None, n_rows: int) -> Ints:
 
 
 def _check_agreement(links: Links, n_rows: int, labeled: Ints, classes: Floats | None) -> None:
+    # The static site uses `Links` without this check, and it has no SciPy.
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import breadth_first_order, connected_components
+
     joined = coo_array((np.ones(len(links.must)), tuple(links.must.T)), (n_rows, n_rows)).tocsr()
     n_groups, group = connected_components(joined, directed=False)
 

@@ -43,9 +43,9 @@ def stationary_point(G: Floats, b: Floats) -> Stationary:
     if (weights := minimum(G, b)) is not None:
         return Stationary(weights, True)
     try:
-        return Stationary(np.linalg.solve(G.T, b), False)
+        return Stationary(np.asarray(np.linalg.solve(G.T, b), float), False)
     except np.linalg.LinAlgError:
-        return Stationary(np.linalg.lstsq(G, b)[0], False)
+        return Stationary(np.asarray(np.linalg.lstsq(G, b)[0], float), False)
 
 
 def penalty_limit(base: Floats, penalty: Floats) -> float:

@@ -6,16 +6,12 @@ from typing import Any
 import streamlit as st
 
 from semincl_core.experiments.demo import Scene
-from semincl_core.experiments.settings import DemoSettings
 from semincl_core.live.explorers import MAIN_SLIDERS as MAIN_SLIDERS  # TEMPORARY
+from semincl_core.live.explorers import SCENE_RESETS
 from semincl_core.ui import state
 from semincl_core.ui.page import Page
 
 Preset = Scene  # TEMPORARY
-# A scene starts from the defaults, but never discards the points that a visitor has drawn.
-_SCENE_RESETS = {
-    name for name in DemoSettings.declarations() if name != "dataset" and "drawing" not in name
-}
 
 
 def sliders(page: Page[Any], *names: str) -> None:
@@ -25,8 +21,8 @@ def sliders(page: Page[Any], *names: str) -> None:
 
 def demo_scenes(page: Page[Any]) -> None:
     def enter(scene: Scene) -> None:
-        page.change(scene.values, _SCENE_RESETS)
-        state.keep_with_data(page.store, scene.values)
+        page.change(scene.values, SCENE_RESETS)
+        state.memory_of(page.store).keep_with_data(scene.values)
 
     if "presets" not in page.hidden:
         with st.container(key="presets", horizontal=True):

@@ -1,6 +1,5 @@
 """Laying out a SemiNCL page in Streamlit."""
 
-from base64 import b64encode
 from typing import Any
 
 import streamlit as st
@@ -23,13 +22,12 @@ _STORE = "semincl"
 def show(explorer: Explorer) -> None:
     if explorer.gallery:
         state.return_to(_STORE, explorer.start, explorer.gallery)
-    fixed: dict[str, Any] = {"dataset": explorer.dataset} if explorer.has_fixed_data else {}
-    page = Page(explorer.path, explorer.start, _STORE, **fixed)
+    page = Page(explorer.path, explorer.start, _STORE, (), **explorer.fixed)
     demo = page.settings.demo
     controls, results = page.columns(explorer.title, "")
 
     with controls:
-        st.html(f'<p class="intro">{demo.description if explorer.gallery else explorer.intro}</p>')
+        st.html(f'<p class="intro">{explorer.intro_for(demo)}</p>')
         _gallery(page, explorer.gallery)
         sliders(page, *MAIN_SLIDERS)
         demo_scenes(page)
@@ -84,9 +82,8 @@ def _gallery(page: Page[Settings], names: tuple[str, ...]) -> None:
         return
     with st.container(key="gallery", horizontal=True):
         for name in names:
-            image = f"data:image/svg+xml;base64,{b64encode(thumbnail(name).encode()).decode()}"
             st.button(
-                f"![{DEMOS[name].title}]({image}) {DEMOS[name].title}",
+                f"![{DEMOS[name].title}]({thumbnail(name)}) {DEMOS[name].title}",
                 key=f"gallery-{name}",
                 type="primary" if name == page.settings.dataset else "secondary",
                 on_click=page.change,

@@ -5,25 +5,25 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from string import punctuation
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
-from semincl_core.experiments.fields import Declared
 from semincl_core.live.lessons import Lesson, LiveFigure
+from semincl_core.live.lessons.places import (
+    SCREEN,
+    STEP,
+    Place,
+    linked_place,
+    no_such_place,
+    screens_of,
+    start_of,
+)
 from semincl_core.live.lessons.reader import COURSE, FOLDER_VARIABLE, CourseError, read_lessons
 from semincl_core.live.lessons.views import chart_widths, charts_of, figure_text
+from semincl_core.live.links import HIDE
 from semincl_core.ui import explorer, state, toolbar
 from semincl_core.ui.page import Page
-
-STEP, SCREEN = "step", "screen"
-
-
-class Place(NamedTuple):
-    """Both count from 1."""
-
-    step: int
-    screen: int
 
 
 def show() -> None:
@@ -33,16 +33,12 @@ def show() -> None:
         st.error("The lessons have a mistake. Mend it, and reload this page.")
         st.code(str(error), None, wrap_lines=True)
         return
-    places = [
-        Place(step, screen)
-        for step, lesson in enumerate(lessons, 1)
-        for screen in range(1, len(lesson.screens) + 1)
-    ]
+    screens = screens_of(lessons)
+    places = list(screens)
     with st.container(key="steps"):
         place = _choose_place(lessons, places)
-    screen, name = lessons[place.step - 1].screens[place.screen - 1], "lesson-{}-{}".format(*place)
-    base = screen.figure.settings if screen.figure else Declared()
-    page = Page(name, base, store=name, keep=[STEP, SCREEN])
+    screen = screens[place]
+    page = Page(place.name, start_of(screen), store=place.name, keep=[STEP, SCREEN])
 
     left, right = st.container(key="lesson").columns(
         [1, 1.75] if screen.figure else 2, gap="medium"
@@ -72,14 +68,13 @@ def _figure(page: Page[Any], figure: LiveFigure) -> None:
 def _choose_place(lessons: Sequence[Lesson], places: list[Place]) -> Place:
     place = st.session_state.get("lesson-place", places[0])
     if STEP in st.query_params:
-        linked = (st.query_params[STEP], st.query_params.get(SCREEN, "1"))
-        place = next((each for each in places if tuple(map(str, each)) == linked), None)
+        place = linked_place(st.query_params, places)
     if place not in places:
-        st.warning(f"This link's step must be from 1 to {len(lessons)}, with a screen that it has.")
+        st.warning(no_such_place(lessons))
         place = places[0]
         _go_to(place)
     elif STEP not in st.query_params:
-        st.query_params.update(_link_to(place))
+        st.query_params.update(place.link)
     st.session_state["lesson-place"], st.session_state[STEP] = place, place.step
     if "nav" not in state.hidden():
         st.segmented_control(
@@ -110,10 +105,6 @@ def _step_buttons(places: list[Place], at: int) -> None:
         st.space("stretch")
 
 
-def _link_to(place: Place) -> dict[str, str]:
-    return {STEP: str(place.step)} | ({SCREEN: str(place.screen)} if place.screen > 1 else {})
-
-
 def _go_to(place: Place) -> None:
-    hide = {state.HIDE: ",".join(state.hidden())} if state.hidden() else {}
-    st.query_params.from_dict(_link_to(place) | hide)
+    hide = {HIDE: ",".join(state.hidden())} if state.hidden() else {}
+    st.query_params.from_dict(place.link | hide)
