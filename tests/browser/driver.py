@@ -93,13 +93,14 @@ class Visitor:
         self.page.wait_for_function(f"() => {_DRAWN}", timeout=60_000)
         return self
 
+    def ask_hub(self, function):
+        hub = "await import(new URL('live/static/hub.js', document.baseURI))"
+        return self.page.evaluate(f"async () => ({hub}).{function}()")
+
     def expect_link_written(self):
         """Waits until the address bar has every change so far."""
-        is_heard = (
-            "async () => (await import(new URL('live/static/hub.js', document.baseURI))).isHeard()"
-        )
         deadline = time.monotonic() + 60
-        while not self.settle().page.evaluate(is_heard):
+        while not self.settle().ask_hub("isHeard"):
             assert time.monotonic() < deadline
         return self
 

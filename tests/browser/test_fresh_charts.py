@@ -43,8 +43,10 @@ def pictures(visitor):
 
 def assert_looks_fresh(visitor):
     reached = pictures(visitor.expect_link_written())
+    settings = visitor.ask_hub("texts")
     visitor.page.reload()
     fresh = pictures(show_charts(visitor.settle()))
+    assert visitor.ask_hub("texts") == settings
     assert reached.keys() == fresh.keys()
     # The edges of lines may be smoothed a little differently.
     wrong = {name: (np.abs(reached[name] - fresh[name]).max(axis=2) > 40).sum() for name in fresh}
