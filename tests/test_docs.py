@@ -7,7 +7,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/library.md", "docs/ssl-elm.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/library.md", "docs/ssl-elm.md", "docs/automatic.md"]
+)
 def test_examples_run(name):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL)
     names = {}
