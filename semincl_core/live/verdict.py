@@ -43,9 +43,11 @@ def scene_notice(settings: DemoSettings) -> Panel:
     """What to notice, for as long as the settings are those of a scene."""
     for scene in sorted(settings.demo.scenes, key=lambda scene: len(scene.free)):
         start = DemoSettings.of(dataset=settings.dataset, **scene.values)
-        start = replace(start, **{name: getattr(settings, name) for name in scene.free})
-        if start.source == settings.source and start.fit_values() == settings.fit_values():
-            return Panel(f"<b>{scene.label}.</b> {scene.notice}")
+        moved = replace(start, **{name: getattr(settings, name) for name in scene.free})
+        if moved.source == settings.source and moved.fit_values() == settings.fit_values():
+            return Panel(
+                f"<b>{scene.label}.</b> {scene.notice}" if moved == start else scene.notice
+            )
     return Panel("")
 
 

@@ -72,7 +72,7 @@ def test_on_spirals_lambda1_takes_the_error_below_one_percent():
 
 
 def test_a_scenes_sentence_goes_when_it_may_no_longer_be_true():
-    assert "Fig. 2(b)" in scene_notice(scene("sinc", "Paper's Fig. 2(b)", network_seed=3)).html
+    assert "saddle point" in scene_notice(scene("sinc", "Paper's Fig. 2(b)", network_seed=3)).html
     assert scene_notice(scene("sinc", "Paper's Fig. 2(b)", lambda2=0.2)).html == ""
     assert scene_notice(Settings.of(sinc_drawing="L7x1")).html == ""
 

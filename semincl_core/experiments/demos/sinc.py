@@ -48,20 +48,20 @@ DEMO = Demo(
         ),
         Scene(
             "Paper's Fig. 2(a)",
-            "With λ2 = 0, nothing holds the members in the gap, so they run wild there. The paper "
+            "With λ2 = 0, nothing holds the members in the gap, so they fly apart there. The paper "
             "gives no values for this figure, so these are our reading.",
             _FIG_2 | {"lambda2": 0.0},
         ),
         Scene(
             "Paper's Fig. 2(b)",
-            "λ2 = 0.3 calms the same networks, but this fit is a saddle point. Try other network "
+            "λ2 = 0.3 brings the same networks together, but this fit is a saddle point. Try other network "
             "seeds under More settings: some fits are much worse.",
             _FIG_2 | {"lambda2": 0.3},
             free=("network_seed",),
         ),
         Scene(
             "Agree in the gap",
-            "A negative λ2 calms the networks of Fig. 2(a) too, and the fit is a true minimum. "
+            "A negative λ2 also brings the networks of Fig. 2(a) together, at a true minimum. "
             "This is our extension of the paper.",
             _FIG_2 | {"lambda2": -0.1},
             free=("network_seed",),
