@@ -44,6 +44,15 @@ _LAMBDA2 = (
 SEEDS = tuple(range(1000))
 _CENTRES = tuple(range(1, 13))
 _LAYOUTS = {name: title for demo in DEMOS.values() for name, title in demo.layouts.items()}
+# No page has a control for each of these, so only Share writes them all.
+_IN_EVERY_SHARED_LINK = {
+    "tune_bases",
+    "layout",
+    "member",
+    "show_members",
+    "map_value",
+    "descent_step",
+}
 _DRAWING = Text(
     "Drawing",
     "The points that you have added or erased.",
@@ -248,9 +257,9 @@ class DemoSettings(FitSettings):
 
     @classmethod
     def migrated(cls, link: Mapping[str, str]) -> dict[str, str]:
-        """A complete link of format 1 has no `centres`, and drew them from all points."""
-        is_complete = FitSettings.declarations().keys() - {"centres"} <= link.keys()
-        return {"centres": "all"} | dict(link) if is_complete else dict(link)
+        """A shared link from before `centres` existed drew them from all points."""
+        is_shared = link.keys() >= _IN_EVERY_SHARED_LINK
+        return {"centres": "all"} | dict(link) if is_shared else dict(link)
 
     @classmethod
     def of(cls, **values: Any) -> Self:
@@ -297,7 +306,7 @@ def _read_pin(text: str) -> "Settings | None":
     if "pin" in texts:
         raise ValueError("may not hold another pin")
     try:
-        return Settings.of(**Settings.migrated(texts))
+        return Settings.of(**{"centres": "all"} | texts)  # as before `centres` existed
     except (TypeError, ValueError):
         raise ValueError("is not a pinned fit") from None
 

@@ -54,8 +54,8 @@ DEMO = Demo(
         ),
         Scene(
             "Paper's Fig. 2(b)",
-            "λ2 = 0.3 brings the same networks together, but this fit is a saddle point. Try other network "
-            "seeds under More settings: some fits are much worse.",
+            "λ2 = 0.3 brings the same networks together, but this fit is a saddle point. Try "
+            "other network seeds under More settings: some fits are much worse.",
             _FIG_2 | {"lambda2": 0.3},
             free=("network_seed",),
         ),
