@@ -23,7 +23,7 @@ from semincl_core.estimators.inputs import as_dense, is_cross_validating
 from semincl_core.estimators.labels import is_minus_one, read_classes, read_numbers
 from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto.targets import LogScale
-from semincl_core.numerics.scaling import MAX_WILD_SHARE, Scaling, wild_values
+from semincl_core.numerics.scaling import Scaling, can_spare_labels, wild_values
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,7 @@ class SemiSupervised:
         self, labeled: Mask, labels: NDArray[Any], is_wild: Mask
     ) -> tuple[Mask, NDArray[Any]]:
         """Count labeled rows that hold a wild value as unlabeled, if their labels can be spared."""
-        loses_class = is_classifier(self) and not set(labels[is_wild]) <= set(labels[~is_wild])
-        if loses_class or is_wild.mean() > MAX_WILD_SHARE:
+        if not can_spare_labels(is_wild, labels if is_classifier(self) else None):
             return labeled, labels
         kept = labeled.copy()
         kept[labeled] = ~is_wild

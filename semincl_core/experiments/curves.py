@@ -71,11 +71,10 @@ def _totals(prepared: ScoredNetworks, objective: Objective, weights: Floats) -> 
 def errors_against_unlabeled(settings: FitSettings) -> tuple[Ints, Floats, Mask]:
     """Values of V, the current one among them, their errors, and which fits are minima."""
     counts = np.union1d(UNLABELED_COUNTS, [settings.n_unlabeled])
-    recipe, M = Recipe.of(settings), settings.n_members
     outcomes = []
     for V in counts.tolist():
-        prepared = fits.prepare(recipe.with_unlabeled(V))
-        outcomes.append(_outcome(prepared, M, V, settings.penalties))
+        prepared = fits.prepare(Recipe.of(replace(settings, n_unlabeled=V)))
+        outcomes.append(_outcome(prepared, settings.n_members, V, settings.penalties))
     errors, is_minimum = zip(*outcomes, strict=True)
     return counts, np.array(errors), np.array(is_minimum)
 

@@ -14,6 +14,7 @@ import numpy as np
 from semincl_core.data import as_columns
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.settings import FitSettings, Source
+from semincl_core.experiments.wild_rows import without_wild_labels
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.bases import draw_networks, member_outputs
 from semincl_core.numerics.ensemble import PreparedNetworks
@@ -38,16 +39,13 @@ class Recipe:
     @classmethod
     def of(cls, settings: FitSettings, source: Source | None = None) -> "Recipe":
         return cls(
-            source or settings.source,
+            without_wild_labels(source or settings.source, settings.n_unlabeled),
             next(size for size in _CAPACITIES if size >= settings.n_members),
             settings.n_centres,
             settings.tune_bases,
             settings.network_seed,
             settings.n_unlabeled if settings.centres == "all" else None,
         )
-
-    def with_unlabeled(self, n_unlabeled: int) -> "Recipe":
-        return self if self.n_unlabeled is None else replace(self, n_unlabeled=n_unlabeled)
 
 
 class ScoredNetworks(PreparedNetworks):

@@ -51,6 +51,12 @@ def wild_values(values: Floats) -> Mask:
     return Fences.of(rows).outside(rows).reshape(values.shape)
 
 
+def can_spare_labels(is_wild: Mask, classes: np.ndarray | None) -> bool:
+    """Whether the wild ones among the labeled rows are few, and leave every class a label."""
+    keeps_classes = classes is None or set(classes[is_wild]) <= set(classes[~is_wild])
+    return keeps_classes and bool(is_wild.mean() <= MAX_WILD_SHARE)
+
+
 @np.errstate(over="ignore", invalid="ignore")  # Near the largest float, a fence is infinite.
 def _upper_fence(ordered: Floats) -> float:
     if len(ordered) == 0 or ordered[0] == ordered[-1]:

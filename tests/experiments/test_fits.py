@@ -78,8 +78,10 @@ def estimator_error(settings, n_unlabeled, **parameters):
 
 
 @pytest.mark.parametrize("centres", ["all", "labeled"])
-@pytest.mark.parametrize("drawing", ["", "U-3x0_E1x0.8_E7x-1"])
+@pytest.mark.parametrize("drawing", ["", "U-3x0_E1x0.8_E7x-1", "wild"])
 def test_every_error_is_the_estimators_on_the_points_in_view(settings, centres, drawing):
+    if drawing == "wild":  # a label far outside the plot
+        drawing = "P99x0" if settings.demo.has_classes else "L99x1"
     changes = {"centres": centres, settings.demo.drawing_setting: drawing, "alpha": 1e-3}
     settings = replace(
         settings, n_members=6, n_labeled=80, n_unlabeled=37, network_seed=4, **changes
