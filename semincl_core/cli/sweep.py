@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from semincl_core.bench.progress import progress_bar
 from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
+from semincl_core.cli.journal import add_journal_options, for_journal
 from semincl_core.data.files import write_text
 from semincl_core.experiments.bias_variance import bias_variance_run
 from semincl_core.experiments.demos import DEMOS
@@ -50,9 +51,9 @@ def main(argv: list[str]) -> None:
                 done = _seed_keys(runs[:1], settings)
                 # An unfinished sweep must not take the place of other results.
                 if done and not folder.shows_other_runs(done):
-                    _write(runs[:1], settings, folder, options.images)
+                    _write(runs[:1], settings, folder, options)
                 raise
-            _write(runs, settings, folder, options.images)
+            _write(runs, settings, folder, options)
     except OSError as error:
         sys.exit(f"semincl sweep: cannot write to {options.out}: {error.strerror or error}")
 
@@ -89,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--images", action="store_true", help="add SVG, PDF and PNG files (needs Kaleido)"
     )
+    add_journal_options(parser)
     parser.add_argument("--out", type=Path, default=Path("sweep"), help="folder (default: sweep)")
     return parser
 
@@ -129,7 +131,7 @@ def _seed_keys(runs: Sequence[Run], settings: SweepSettings) -> list[str]:
 
 
 def _write(
-    runs: Sequence[Run], settings: SweepSettings, folder: OutputFolder, with_images: bool
+    runs: Sequence[Run], settings: SweepSettings, folder: OutputFolder, options: argparse.Namespace
 ) -> None:
     """`runs` holds the run of errors, and then the decomposition if there is one."""
     texts = {name: table(error_run(settings)).to_csv(index=False) for name, table in TABLES.items()}
@@ -137,7 +139,10 @@ def _write(
     figures = {}
     for draw in _ALL_CHARTS if len(runs) > 1 else _ERROR_CHARTS:
         name, chart = draw.__name__, draw(settings, seconds=0)
-        figures[name] = chart.to_plotly().update_layout(width=900, height=540)
+        if options.journal:
+            figures[name] = for_journal([chart], chart.title, options)
+        else:
+            figures[name] = chart.to_plotly().update_layout(width=900, height=540)
         texts |= {
             f"{name}.html": chart.to_html(),
             f"{name}.csv": chart.to_csv(),
@@ -145,6 +150,6 @@ def _write(
     with folder.replacing_files(_seed_keys(runs, settings)) as draft:
         for name, text in texts.items():
             write_text(draft / name, text)
-        if with_images and (problem := write_images(figures, draft)):
+        if (options.images or options.journal) and (problem := write_images(figures, draft)):
             print(f"No images were written. {problem}", file=sys.stderr)
     print(f"Wrote {runs[0].seeds_done} of {settings.n_seeds} seeds to {folder.path}")

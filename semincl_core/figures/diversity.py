@@ -31,6 +31,10 @@ _ENSEMBLE = style.SEMINCL | {"width": 2.5}
 def subtraction_chart(settings: FitSettings) -> Chart:
     """The three terms of this fit on the test points, as bars."""
     member, spread, ensemble = (float(term[0]) for term in totals(settings)[:3])
+    return replace(subtraction_bars(member, spread, ensemble), y=_error_axis(settings, member))
+
+
+def subtraction_bars(member: float, spread: float, ensemble: float) -> Chart:
     bars = {
         "member error": (0.0, member, style.MEMBER_ERROR),
         "− diversity": (member - spread, member, style.DIVERSITY),
@@ -45,7 +49,7 @@ def subtraction_chart(settings: FitSettings) -> Chart:
         "ticktext": [name.replace(" error", "<br>error") for name in bars],
     }
     x = Axis("", (-0.5, 2.5), options=names | {"showgrid": False, "zeroline": False})
-    y = _error_axis(settings, member)
+    y = linear_axis(_SQUARED, member)
     return Chart("The subtraction", x, y, traces, {"showlegend": False})
 
 

@@ -84,17 +84,25 @@ def gap_layout(sample: Sample) -> dict[str, object]:
 
 
 def on_data_axes(settings: DemoSettings, title: str, traces: Sequence[Trace]) -> Chart:
-    # The legend starts with what is drawn last and matters most.
-    ranked = [trace | {"legendrank": len(traces) - i} for i, trace in enumerate(traces)]
     x, y = input_axes(settings.demo)
-    return Chart(title, x, y, ranked, gap_layout(settings.source), describe(settings))
+    layout = gap_layout(settings.source)
+    return Chart(title, x, y, last_drawn_first(traces), layout, describe(settings))
+
+
+def last_drawn_first(traces: Sequence[Trace]) -> list[Trace]:
+    """The legend starts with what is drawn last and matters most."""
+    return [trace | {"legendrank": len(traces) - i} for i, trace in enumerate(traces)]
 
 
 def curves(demo: Demo, name: str, outputs: Floats, look: style.Line, **options: object) -> Trace:
     """Each column of outputs on the demo's grid, as a graph or as a decision boundary."""
     if demo.has_classes:
         return boundary(name, demo.axes, outputs, look, **options)
-    return lines(name, [np.column_stack([demo.grid, y]) for y in outputs.T], look, **options)
+    return graphs(name, demo.grid, outputs, look, **options)
+
+
+def graphs(name: str, x: Floats, outputs: Floats, look: style.Line, **options: object) -> Trace:
+    return lines(name, [np.column_stack([x, y]) for y in outputs.T], look, **options)
 
 
 @cached(16)
@@ -108,14 +116,19 @@ def truth(sample: Sample) -> list[Trace]:
 
 def data_traces(settings: DemoSettings, ensemble: Floats) -> list[Trace]:
     data, demo = settings.load(), settings.demo
-    in_legend = {"showlegend": len(data.X_unlabeled) > 0}
-    if demo.has_classes:
-        labeled = class_dots(data.X, data.y, size=4 if len(data.X) > 500 else 6)
-        return [positive_region(demo.axes, ensemble), cloud(data.X_unlabeled) | in_legend, *labeled]
-    floor = np.full(len(data.X_unlabeled), demo.y_range[0])
+    if not demo.has_classes:
+        return curve_points(data.X, data.y, data.X_unlabeled, demo.y_range[0])
+    unlabeled = cloud(data.X_unlabeled) | {"showlegend": len(data.X_unlabeled) > 0}
+    labeled = class_dots(data.X, data.y, size=4 if len(data.X) > 500 else 6)
+    return [positive_region(demo.axes, ensemble), unlabeled, *labeled]
+
+
+def curve_points(X: Floats, y: Floats, X_unlabeled: Floats, floor: float) -> list[Trace]:
+    """Labeled points, and a tick at the height `floor` for each unlabeled one."""
+    heights, in_legend = np.full(len(X_unlabeled), floor), {"showlegend": len(X_unlabeled) > 0}
     return [
-        dots("unlabeled", data.X_unlabeled, floor, style.TICK, meta=STRIP) | in_legend,
-        dots("labeled", data.X, data.y, style.LABELED),
+        dots("unlabeled", X_unlabeled, heights, style.TICK, meta=STRIP) | in_legend,
+        dots("labeled", X, y, style.LABELED),
     ]
 
 

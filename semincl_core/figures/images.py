@@ -2,37 +2,71 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import plotly.graph_objects as go
 
+from semincl_core.data.files import check_writable, replace_file
+
 FORMATS = ("svg", "pdf", "png")
+_LEAST_PNG_WIDTH = 2100  # pixels, which is 600 to the inch in one column of a journal
+
+
+class NoImagesError(RuntimeError):
+    """Kaleido or its browser is missing. The message says which."""
+
+
+def save_figure(figure: go.Figure, path: Path | str) -> None:
+    """Write the figure as SVG, PDF or PNG, according to the end of the file's name."""
+    path = Path(path)
+    if (kind := path.suffix[1:].lower()) not in FORMATS:
+        raise ValueError(f"The name of the file must end in .svg, .pdf or .png; got {path.name!r}.")
+    check_writable(path)
+    with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
+        (image,) = thread.submit(_render, [(figure, kind)]).result()
+    replace_file(path, lambda file: file.write(image))
 
 
 def write_images(figures: Mapping[str, go.Figure], folder: Path) -> str | None:
     """Write every figure in every format, or return the reason why that cannot be done."""
+    wanted = {f"{name}.{kind}": (each, kind) for name, each in figures.items() for kind in FORMATS}
+    try:
+        images = _render(list(wanted.values()))
+    except NoImagesError as error:
+        return str(error)
+    for name, image in zip(wanted, images, strict=True):
+        (folder / name).write_bytes(image)
+    return None
+
+
+def _render(wanted: Sequence[tuple[go.Figure, str]]) -> list[bytes]:
     try:
         from choreographer.browsers import Chromium
         from choreographer.errors import BrowserFailedError, ChromeNotFoundError
         from kaleido import Kaleido
     except ImportError:
-        return 'Images need Kaleido. In a clone, run pip install ".[images]".'
+        advice = 'Images need Kaleido. In a clone, run pip install ".[images]".'
+        raise NoImagesError(advice) from None
 
     class QuietChromium(Chromium):
         def get_cli(self) -> Sequence[str]:
             return [*super().get_cli(), "--disable-background-networking"]
 
-    async def write() -> None:
+    async def render() -> list[bytes]:
         # Kaleido would otherwise fetch MathJax from the network.
         async with Kaleido(mathjax=False, browser_cls=QuietChromium) as browser:
-            for name, figure in figures.items():
-                for kind in FORMATS:
-                    options = {"format": kind, "scale": 2 if kind == "png" else 1}
-                    image = await browser.calc_fig(figure, opts=options)
-                    (folder / f"{name}.{kind}").write_bytes(image)
+            return [
+                await browser.calc_fig(each, opts=_options(each, kind)) for each, kind in wanted
+            ]
 
     try:
-        asyncio.run(write())
+        return asyncio.run(render())
     except (BrowserFailedError, ChromeNotFoundError, TimeoutError) as error:
-        return f"Images need Chrome or Chromium, which did not start ({type(error).__name__})."
-    return None
+        cause = f"Images need Chrome or Chromium, which did not start ({type(error).__name__})."
+        raise NoImagesError(cause) from None
+
+
+def _options(figure: go.Figure, kind: str) -> dict[str, object]:
+    scale = max(2, _LEAST_PNG_WIDTH / (figure.layout.width or 700))
+    return {"format": kind, "scale": scale if kind == "png" else 1}

@@ -1,5 +1,7 @@
 """The Hessian bound: the (λ1, λ2) plane, the spectrum, and the bound against M."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from semincl_core.data import Dataset
@@ -11,9 +13,11 @@ from semincl_core.figures.axes import WIDEST, lambda1_axis, limit_decade, ridge_
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
 from semincl_core.numerics import Floats
+from semincl_core.numerics.objective import Objective, Penalties
 from semincl_core.numerics.selection import PAPER_GRID
-from semincl_core.numerics.stability import WORKING_RULE, paper_bound, spectrum
+from semincl_core.numerics.stability import WORKING_RULE, lambda2_limit, paper_bound, spectrum
 
+_Edge = tuple[Floats, Floats]  # λ1 and λ2 along the exact limit
 _TITLE = "Which λ1 and λ2 give a minimum"
 
 
@@ -23,25 +27,56 @@ def stability_map(settings: MapSettings) -> Chart:
     return plane_marks(settings).over(plane_backdrop(settings))
 
 
+def objective_map(objective: Objective, penalties: Penalties) -> Chart:
+    """The same for any objective. It has no test rows, so it is coloured by eigenvalues."""
+    limit, M = lambda2_limit(objective, penalties), objective.n_members
+    # The axis of λ2 resolves the limit at λ1 = 0, which is the highest point of the region.
+    highest = lambda2_limit(objective, penalties._replace(lambda1=0.0))
+    decade = float(10.0 ** np.floor(np.log10(np.clip(highest / 3, 1e-12, 0.01))))
+    x, y = _axes(M, penalties, decade)
+    colours = _eigenvalue_map(objective, penalties.alpha, x, y, decade)
+    region = _region(objective, penalties.alpha, y, lambda edge: colours)
+    return _marks(M, penalties, limit, x, y, decade).over(Chart(_TITLE, x, y, region))
+
+
 def plane_axes(settings: MapSettings) -> tuple[Axis, Axis]:
-    # A small ensemble's bound lies far out, and so may the slider.
-    bound = paper_bound(settings.n_members) if settings.n_members > 1 else 0
-    x = lambda1_axis(max(bound, settings.lambda1))
-    lowest = -2.0 if settings.lambda2 >= -2 else -10.0
-    if settings.map_scale == "log":
-        return x, Axis("λ2", (lowest, WIDEST), linear_within=limit_decade(settings))
-    top = 1.3 if max(bound, settings.lambda1, settings.lambda2) <= 1.3 else WIDEST
-    return x, Axis("λ2", (-top / 4 if settings.lambda2 >= -top / 4 else lowest, top))
+    decade = limit_decade(settings) if settings.map_scale == "log" else None
+    return _axes(settings.n_members, settings.penalties, decade)
 
 
 def plane_marks(settings: MapSettings) -> Chart:
     """The part of the map that is quick enough to follow a slider."""
-    x, y = plane_axes(settings)
-    lambda2s = np.append(0.0, np.geomspace(limit_decade(settings) / 10, WIDEST, 90))
-    bound = paper_bound(settings.n_members)
+    limit, (x, y) = fits.semincl(settings).lambda2_limit, plane_axes(settings)
+    return _marks(settings.n_members, settings.penalties, limit, x, y, limit_decade(settings))
+
+
+def plane_backdrop(settings: MapSettings) -> Chart:
+    """The part of the map that takes a solve for every cell. It does not depend on λ1 or λ2."""
+    (x, y), objective = plane_axes(settings), fits.semincl(settings).objective
+    region = _region(objective, settings.alpha, y, lambda edge: _colours(settings, x, y, edge))
+    return Chart(_TITLE, x, y, region)
+
+
+def _axes(n_members: int, penalties: Penalties, decade: float | None) -> tuple[Axis, Axis]:
+    """With a `decade`, the axis of λ2 is logarithmic down to that value."""
+    lambda1, lambda2, _ = penalties
+    # A small ensemble's bound lies far out, and so may the slider.
+    bound = paper_bound(n_members) if n_members > 1 else 0
+    x = lambda1_axis(max(bound, lambda1))
+    lowest = -2.0 if lambda2 >= -2 else -10.0
+    if decade:
+        return x, Axis("λ2", (lowest, WIDEST), linear_within=decade)
+    top = 1.3 if max(bound, lambda1, lambda2) <= 1.3 else WIDEST
+    return x, Axis("λ2", (-top / 4 if lambda2 >= -top / 4 else lowest, top))
+
+
+def _marks(
+    n_members: int, penalties: Penalties, limit: float, x: Axis, y: Axis, decade: float
+) -> Chart:
+    lambda2s = np.append(0.0, np.geomspace(decade / 10, WIDEST, 90))
+    bound = paper_bound(n_members)
     grid = np.meshgrid(PAPER_GRID, PAPER_GRID)
-    limit = fits.semincl(settings).lambda2_limit
-    here = x.clip([settings.lambda1])
+    here = x.clip([penalties.lambda1])
     tick = {"color": style.INK, "symbol": "diamond", "size": 10}
     traces = [
         line(
@@ -55,49 +90,45 @@ def plane_marks(settings: MapSettings) -> Chart:
         ),
         dots("paper's grid", *grid, {"color": style.PAPER_BOUND["color"], "size": 4}),
         dots("", here, [limit], tick),
-        dots(
-            "this fit",
-            here,
-            y.clip([settings.lambda2]),
-            style.CURRENT,
-            cliponaxis=False,
-        ),
+        dots("this fit", here, y.clip([penalties.lambda2]), style.CURRENT, cliponaxis=False),
     ]
     return Chart(_TITLE, x, y, traces, {"margin": {"l": 58, "r": 85, "t": 30, "b": 44}})
 
 
-def plane_backdrop(settings: MapSettings) -> Chart:
-    """The part of the map that takes a solve for every cell. It does not depend on λ1 or λ2."""
-    x, y = plane_axes(settings)
+def _region(
+    objective: Objective, alpha: float, y: Axis, colours: Callable[[_Edge], Trace]
+) -> list[Trace]:
     lowest = min(float(y.clip(-np.inf)), -2.0)
-    lambda1s, lambda2s = plane.exact_edge(fits.semincl(settings).objective, settings.alpha, lowest)
+    lambda1s, lambda2s = plane.exact_edge(objective, alpha, lowest)
     far = 2 * WIDEST
     edge = np.minimum(lambda1s, far), np.minimum(lambda2s, far)
     outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [lowest, far, far])
-    traces = [
-        _colours(settings, x, y, edge),
+    return [
+        colours(edge),
         area("", *outside, style.SADDLE_VEIL),
         line("exact limit", *edge, style.EXACT_LIMIT),
         _region_names(y, lambda2s[0]),
     ]
-    return Chart(_TITLE, x, y, traces)
 
 
-def _colours(settings: MapSettings, x: Axis, y: Axis, edge: tuple[Floats, Floats]) -> Trace:
+def _colours(settings: MapSettings, x: Axis, y: Axis, edge: _Edge) -> Trace:
     fit = fits.semincl(settings)
-    if settings.map_value == "error":
-        columns = plane.resolution(fit.objective, 18, 7)
-        cells = _columns(x, columns), y.spread(3 * columns - 1)  # Only a column costs a solve.
-        values = plane.errors(fit.prepared, fit.objective, settings.alpha, *cells)
-        is_minimum = np.array(cells[1])[:, None] < np.interp(cells[0], *edge, right=-np.inf)
-        scale, colours = _error_scale(fit.data, values[is_minimum]), style.GOOD_TO_BAD
-    else:
-        side = plane.resolution(fit.objective, 21, 5)
-        cells = _columns(x, side), y.spread(side)
-        values = plane.least_eigenvalues(fit.objective, settings.alpha, *cells)
-        scale = Axis("smallest eigenvalue", (-1, 1), linear_within=ridge_decade(settings))
-        colours = style.NEGATIVE_TO_POSITIVE
-    return heatmap(scale.title, *cells, values, scale, colours)
+    if settings.map_value != "error":
+        return _eigenvalue_map(fit.objective, settings.alpha, x, y, ridge_decade(settings))
+    columns = plane.resolution(fit.objective, 18, 7)
+    cells = _columns(x, columns), y.spread(3 * columns - 1)  # Only a column costs a solve.
+    values = plane.errors(fit.prepared, fit.objective, settings.alpha, *cells)
+    is_minimum = np.array(cells[1])[:, None] < np.interp(cells[0], *edge, right=-np.inf)
+    scale = _error_scale(fit.data, values[is_minimum])
+    return heatmap(scale.title, *cells, values, scale, style.GOOD_TO_BAD)
+
+
+def _eigenvalue_map(objective: Objective, alpha: float, x: Axis, y: Axis, decade: float) -> Trace:
+    side = plane.resolution(objective, 21, 5)
+    cells = _columns(x, side), y.spread(side)
+    values = plane.least_eigenvalues(objective, alpha, *cells)
+    scale = Axis("smallest eigenvalue", (-1, 1), linear_within=decade)
+    return heatmap(scale.title, *cells, values, scale, style.NEGATIVE_TO_POSITIVE)
 
 
 def _error_scale(data: Dataset, errors: Floats) -> Axis:

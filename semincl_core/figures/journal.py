@@ -1,0 +1,74 @@
+"""Figures at the size at which a two-column journal prints them."""
+
+import re
+from typing import Any
+
+import plotly.graph_objects as go
+
+from semincl_core.figures.panels import Page, Panel, Spec, arrange, spec_of
+
+# IEEE's columns are 3.5 inches wide, or 7.16 inches together. 11 pixels are 8.25 points.
+_PAGES = {1: Page(336, 11, 200), 2: Page(687, 11, 260)}
+_MOST_IN_A_ROW = {1: 1, 2: 4}
+_STROKE_SCALE = 0.65
+_TEXTS = ("name", "text", "ticktext", "title")
+_SYMBOL = re.compile(r"(?<![^\W\d])([λx])([12])(?!\w)")
+_SCRIPT = re.compile(r"<(sub|sup)>([-−+\d]+)</\1>")
+# Plotly's own subscripts are set in smaller type, so we use the characters that fonts provide.
+_SCRIPTS = {
+    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
+    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+}
+
+
+def journal_figure(
+    *panels: Panel, columns: int = 1, title: str = "", per_row: int | None = None
+) -> go.Figure:
+    """Charts or Plotly figures as one figure, one or two columns wide, with text of 8.25 pt.
+
+    A single panel has no title unless you give one. Several panels keep their own titles, and stand
+    `per_row` in a row.
+    """
+    if columns not in _PAGES:
+        raise ValueError(f"columns must be 1 or 2; got {columns!r}.")
+    if not panels or not all(isinstance(panel, Panel) for panel in panels):
+        raise ValueError("Pass one or more Charts or Plotly figures, each as its own argument.")
+    most = _MOST_IN_A_ROW[columns]
+    if per_row is None:
+        per_row = next(n for n in (len(panels), 3, 2, 1) if n <= most and len(panels) % n == 0)
+        per_row = 3 if per_row == 1 < min(most, len(panels)) else per_row
+    if not 1 <= per_row <= 2 * columns:
+        raise ValueError(f"per_row must be from 1 to {2 * columns} at this width; got {per_row}.")
+    specs = [_for_print(spec_of(panel)) for panel in panels]
+    if len(specs) == 1:
+        specs[0]["title"] = ""
+    figure = arrange(specs, min(per_row, len(specs)), _PAGES[columns], _with_subscripts(title))
+    # Plotly would write exponents, and the digits between powers of ten, in smaller type.
+    full_size = {"exponentformat": "e", "minorloglabels": "complete"}
+    return figure.update_xaxes(full_size).update_yaxes(full_size)
+
+
+def _for_print(part: Any, key: str = "") -> Any:
+    """A copy of a spec with subscripts, finer lines and markers, and no font sizes of its own."""
+    if key == "template":
+        return None
+    if isinstance(part, dict):
+        own: Spec = {name: _for_print(value, name) for name, value in part.items()}
+        if key.endswith("font"):
+            own.pop("size", None)
+        elif key in ("line", "marker"):
+            strokes = (name for name in ("width", "size") if isinstance(own.get(name), int | float))
+            own |= {name: own[name] * _STROKE_SCALE for name in strokes}
+        return own
+    if isinstance(part, list | tuple):
+        return [_for_print(each, key) for each in part]
+    return _with_subscripts(part) if isinstance(part, str) and key in _TEXTS else part
+
+
+def _with_subscripts(text: str) -> str:
+    """
+    >>> _with_subscripts("λ1 + λ2 along x1, but not max1, x10 or 10<sup>−3</sup>")
+    'λ₁ + λ₂ along x₁, but not max1, x10 or 10⁻³'
+    """
+    marked = _SYMBOL.sub(r"\1<sub>\2</sub>", text)
+    return _SCRIPT.sub(lambda found: found[2].translate(_SCRIPTS[found[1]]), marked)
