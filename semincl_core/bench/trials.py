@@ -6,11 +6,10 @@ from time import thread_time
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from sklearn.base import clone, is_classifier
-from sklearn.feature_selection import SelectorMixin, VarianceThreshold
+from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.semi_supervised import LabelPropagation, LabelSpreading, SelfTrainingClassifier
-from sklearn.utils import _safe_indexing, get_tags
+from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import column_or_1d, has_fit_parameter
 
 from semincl_core.bench.jobs import FAILURE, Run, rounded
@@ -19,6 +18,7 @@ from semincl_core.bench.splits import n_labeled_rows, scaled_error, split_by_rat
 from semincl_core.data import Dataset
 from semincl_core.estimators.splitter import LabeledKFold
 from semincl_core.estimators.threads import one_thread
+from semincl_core.estimators.wrappers import is_estimator, parts_of, reads_targets, seeded_copy
 
 Unlabeled = Literal["ignore", "argument", "mark"]
 """A method gets no unlabeled rows, gets them as `X_unlabeled`, or gets them in X, marked in y."""
@@ -39,12 +39,11 @@ def how_unlabeled_rows_enter(model: Any) -> Unlabeled | None:
         return "mark"
     if has_fit_parameter(model, "X_unlabeled"):
         return "argument"
-    parts = [part for part in model.get_params().values() if _is_estimator(part)]
-    if all(how_unlabeled_rows_enter(part) == "ignore" for part in parts):
+    if all(how_unlabeled_rows_enter(part) == "ignore" for part in parts_of(model)):
         return "ignore"
     if isinstance(model, Pipeline):
-        steps = [step for _, step in model.steps[:-1] if _is_estimator(step)]
-        passes_marks = not any(map(_reads_targets, steps))
+        steps = [step for _, step in model.steps[:-1] if is_estimator(step)]
+        passes_marks = not any(map(reads_targets, steps))
         return "mark" if passes_marks and how_unlabeled_rows_enter(model[-1]) else None
     if _is_search(model) and (_counts_folds(model.cv) or isinstance(model.cv, LabeledKFold)):
         return "mark" if how_unlabeled_rows_enter(model.estimator) else None
@@ -65,26 +64,15 @@ def run_trial(trial: Trial, data: GivenSet) -> Run:
     return run
 
 
-def fit_on(model: Any, rows: Dataset, unlabeled: Unlabeled, seed: int) -> Any:
-    """A fitted copy of the model. Every `random_state` in it that is None becomes `seed`."""
-    model = clone(model)
-    unseeded = [name for name, value in model.get_params().items() if value is None]
-    model.set_params(**{name: seed for name in unseeded if name.split("__")[-1] == "random_state"})
-    if unlabeled == "argument":
-        model.fit(rows.X, rows.y, X_unlabeled=rows.X_unlabeled)
-    else:
-        model.fit(rows.X, rows.y)
-    return model
-
-
 def _measure(trial: Trial, data: GivenSet) -> Run:
     classifies = is_classifier(trial.model)
     data = replace(data, y=_targets(data, classifies, trial.unlabeled))
-    rows, model = _split(trial, data), trial.model
+    rows, model = _split(trial, data), seeded_copy(trial.model, trial.seed)
     if trial.unlabeled == "mark":
-        model = _with_labeled_folds(clone(model))
+        _use_labeled_folds(model)
+    unlabeled = {"X_unlabeled": rows.X_unlabeled} if trial.unlabeled == "argument" else {}
     start = thread_time()
-    model = fit_on(model, rows, trial.unlabeled, trial.seed)
+    model.fit(rows.X, rows.y, **unlabeled)
     seconds = thread_time() - start
     predictions = column_or_1d(model.predict(rows.X_test))
     if len(predictions) != len(rows.y_test):
@@ -130,24 +118,13 @@ def _split(trial: Trial, data: GivenSet) -> Dataset:
     return replace(rows, X=training, y=np.concatenate([rows.y, marks]))
 
 
-def _with_labeled_folds(model: Any) -> Any:
+def _use_labeled_folds(model: Any) -> None:
     """A search must not score its candidates on the marks of unlabeled rows."""
-    for part in [model, *model.get_params().values()]:
+    for part in [model, *parts_of(model)]:
         is_plain_search = _is_search(part) and _counts_folds(part.cv)
         if is_plain_search and how_unlabeled_rows_enter(part) == "mark":
             task = "classification" if is_classifier(part) else "regression"
             part.cv = LabeledKFold(part.cv or 5, task=task, minus_one="unlabeled")
-    return model
-
-
-def _is_estimator(value: object) -> bool:
-    return hasattr(value, "fit") and hasattr(value, "get_params") and not isinstance(value, type)
-
-
-def _reads_targets(step: Any) -> bool:
-    # The tags of most feature selectors say that they need no targets, yet they use them.
-    selects = isinstance(step, SelectorMixin) and not isinstance(step, VarianceThreshold)
-    return selects or get_tags(step).target_tags.required
 
 
 def _is_search(model: object) -> bool:

@@ -2,10 +2,11 @@
 
 import warnings
 from numbers import Integral, Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import is_classifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_consistent_length
@@ -18,18 +19,21 @@ from semincl_core.estimators.base import (
     draw_seed,
     drop_single_column,
 )
+from semincl_core.estimators.basis import check_basis, make_layers
+from semincl_core.estimators.cv_results import cv_results
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
 from semincl_core.estimators.threads import one_thread
 from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.bases import (
     CENTRES,
+    HiddenLayers,
     Networks,
     draw_networks,
     member_outputs,
     member_slices,
 )
 from semincl_core.numerics.decomposition import Decomposition, decompose
-from semincl_core.numerics.ensemble import PreparedNetworks
+from semincl_core.numerics.ensemble import PreparedNetworks, depends_on_labels
 from semincl_core.numerics.iterative import SOLVERS, History, RowProblem, iterate
 from semincl_core.numerics.objective import Penalties
 from semincl_core.numerics.selection import (
@@ -53,6 +57,7 @@ class _SemiNCL(SemiSupervised):
         lambda2: Searchable = "auto",
         alpha: Searchable = "auto",
         solver: str = "closed_form",
+        basis: Any = "rbf",
         tune_bases: bool = True,
         n_centres: int | tuple[int, int] = (4, 10),
         centres: str = "all",
@@ -66,6 +71,7 @@ class _SemiNCL(SemiSupervised):
         self.lambda2 = lambda2
         self.alpha = alpha
         self.solver = solver
+        self.basis = basis
         self.tune_bases = tune_bases
         self.n_centres = n_centres
         self.centres = centres
@@ -100,25 +106,23 @@ class _SemiNCL(SemiSupervised):
         grids, n_centres = self._check_parameters()
         training = self._read_training(X, y, X_unlabeled)
         seed = draw_seed(self.random_state)
-        drawn = (
-            self._draw(training, n_centres, seed)
-            if networks is None
-            else self._first_members(networks)
-        )
+        drawn = self._draw(training, n_centres, seed, networks)
         prepared = PreparedNetworks(drawn, training.X, training.y, self.tune_bases)
         self.networks_, labeled = prepared.networks, prepared.labeled
 
         L, B = self.networks_.hidden(training.X), self.networks_.mean_gram(training.X_unlabeled)
         objective = prepared.objective(B)
-        chosen = None
+        chosen, self.cv_results_ = None, None
         if any(grid is None or len(grid) > 1 for grid in grids):
             held_out = training.folds(seed)
             folds = (
                 retuned_folds(drawn, training.X, training.y, training.X_unlabeled, held_out)
-                if self.tune_bases
+                if depends_on_labels(drawn, self.tune_bases)
                 else subtracted_folds(drawn.sizes, L, training.y, labeled, B, held_out)
             )
-            chosen = self._search(Validation(objective, folds, training.y), grids)
+            chosen = self._search(validation := Validation(objective, folds, training.y), grids)
+            tried = [each._asdict() for each in validation.errors]
+            self.cv_results_ = cv_results(tried, list(validation.errors.values()))
         # If the search found no minimum, the most stable corner of the grids is used.
         safest = Penalties(min(grids.lambda1), min(grids.lambda2 or [0.0]), max(grids.alpha))
         penalties = chosen.penalties if chosen else safest
@@ -134,7 +138,7 @@ class _SemiNCL(SemiSupervised):
         self.lambda1_, self.lambda2_, self.alpha_ = penalties
         self.lambda2_limit_ = stability.lambda2_limit(objective, penalties)
         self.degrees_of_freedom_ = objective.degrees_of_freedom(penalties)
-        self.terms_ = objective.terms(weights)
+        self.objective_, self.terms_ = objective, objective.terms(weights)
         self.validation_error_ = chosen.error if chosen else None
         outputs = chosen.predictions if chosen else L @ weights / self.n_members
         self._calibrate(outputs, training.strata)
@@ -167,9 +171,16 @@ class _SemiNCL(SemiSupervised):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "weights_")
 
-    def _draw(self, training: Training, n_centres: tuple[int, int], seed: int) -> Networks:
-        rows = training.X, training.X_unlabeled
-        return draw_networks(*rows, self.n_members, n_centres, seed, self.centres)
+    def _draw(
+        self, training: Training, n_centres: tuple[int, int], seed: int, given: Networks | None
+    ) -> HiddenLayers:
+        X, X_unlabeled = training.X, training.X_unlabeled
+        if given is None:
+            drawn = draw_networks(X, X_unlabeled, self.n_members, n_centres, seed, self.centres)
+        else:
+            drawn = self._first_members(given)
+        usable = X_unlabeled if self.centres == "all" else X_unlabeled[:0]
+        return make_layers(self.basis, drawn, X, usable, seed, is_classifier(self))
 
     def _first_members(self, networks: Networks) -> Networks:
         n_members, n_features = len(networks.sizes), networks.centres.shape[1]
@@ -182,7 +193,7 @@ class _SemiNCL(SemiSupervised):
 
     def _members(self, X: ArrayLike) -> Floats:
         rows = self._read_inputs(X)
-        networks: Networks = self.networks_
+        networks: HiddenLayers = self.networks_
         blocks = networks.hidden_blocks(rows)
         outputs = [member_outputs(hidden, self.weights_, networks.sizes) for hidden in blocks]
         return self._target_scaling.undo(np.concatenate(outputs))
@@ -220,6 +231,7 @@ class _SemiNCL(SemiSupervised):
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
         check_scalar(self.tol, "tol", Real, min_val=0)
         check_choice("solver", self.solver, ["closed_form", *SOLVERS])
+        check_basis(self.basis)
         check_choice("tune_bases", self.tune_bases, [True, False])
         check_choice("centres", self.centres, CENTRES)
         check_choice("allow_saddle", self.allow_saddle, [True, False])
@@ -246,7 +258,7 @@ _REFERENCE = """
     Parameters
     ----------
     n_members : int
-        M, the number of radial basis function networks.
+        M, the number of networks.
     lambda1, lambda2 : float, list of float, "auto" or "paper"
         Rewards for diversity on labeled and on unlabeled rows. A negative `lambda2` asks for
         agreement instead, which is our extension. Anything but a number is searched by five-fold
@@ -255,8 +267,11 @@ _REFERENCE = """
         The ridge: α‖w‖² / M is added to the objective.
     solver : "closed_form", "block_descent" or "scg"
         Equation 6, Fig. 1, or scaled conjugate gradient. Only the first streams unlabeled rows.
+    basis : "rbf", "tanh", "polynomial" or a scikit-learn transformer
+        The hidden units of a member. Each member gets a copy of a transformer with its own seed.
+        If the seed changes nothing, each member takes `n_centres` of its outputs at random.
     tune_bases : bool
-        Tune each member's centres and widths by gradient descent.
+        Tune each member's centres and widths by gradient descent. It applies only to "rbf".
     n_centres : int or (int, int)
         Hidden units of each member, or the range that their number is drawn from.
     centres : "all" or "labeled"
@@ -282,9 +297,13 @@ _REFERENCE = """
         Member error, labeled and unlabeled diversity, and ‖w‖² / M, on standardized targets.
     validation_error_ : float or None
         Mean squared error on standardized targets, if anything was searched.
+    cv_results_ : dict or None
+        Every candidate of the search, as in `GridSearchCV`. Its score is minus that error.
+    objective_ : Objective
+        The quadratic form on the training rows, for any λ1, λ2 and α.
     history_ : History or None
         An iterative solver's objective, gradient norm and status.
-    networks_, weights_ : Networks, (n_units, n_outputs)
+    networks_, weights_ : HiddenLayers, (n_units, n_outputs)
 """
 
 
@@ -319,6 +338,7 @@ class SemiNCLClassifier(_SemiNCL, SemiSupervisedClassifier):
         lambda2: Searchable = "auto",
         alpha: Searchable = "auto",
         solver: str = "closed_form",
+        basis: Any = "rbf",
         tune_bases: bool = True,
         n_centres: int | tuple[int, int] = (4, 10),
         centres: str = "all",
@@ -334,6 +354,7 @@ class SemiNCLClassifier(_SemiNCL, SemiSupervisedClassifier):
             lambda2=lambda2,
             alpha=alpha,
             solver=solver,
+            basis=basis,
             tune_bases=tune_bases,
             n_centres=n_centres,
             centres=centres,

@@ -15,6 +15,7 @@ from semincl_core.estimators.base import (
     SemiSupervisedRegressor,
     draw_seed,
 )
+from semincl_core.estimators.cv_results import cv_results
 from semincl_core.estimators.folds import first_rows
 from semincl_core.estimators.inputs import is_cross_validating
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
@@ -106,7 +107,7 @@ class _SSLELM(SemiSupervised):
             width: Problem(geometry.space(width), rows, labeled, training.y, links, training.groups)
             for width in (widths if validate else widths[:1])
         }
-        self.width_, strengths, held_out = select(problems, grids, validate)
+        self.width_, strengths, held_out, errors = select(problems, grids, validate)
         problem = problems[self.width_]
         weights = problem.solve(strengths)
 
@@ -116,6 +117,8 @@ class _SSLELM(SemiSupervised):
         self.cannot_link_limit_ = problem.cannot_link_limit(strengths)
         self.layer_ = problem.space.layer
         self.edges_, self.edge_weights_ = geometry.edges, geometry.graph.weights
+        tried = [{"width": width, **each._asdict()} for width, each in errors]
+        self.cv_results_ = cv_results(tried, list(errors.values())) if tried else None
         self.validation_error_ = None
         if held_out is None:
             self._calibrate(self.layer_.outputs(training.X, weights), training.strata)
@@ -170,6 +173,8 @@ _REFERENCE = """
         There is a minimum for every μc below it; +inf without cannot-links.
     validation_error_ : float or None
         Leave-one-out mean squared error on ±1 or standardized numbers, or None with few labels.
+    cv_results_ : dict or None
+        Every candidate that was tried, as in `GridSearchCV`. Its score is minus that error.
     edges_, edge_weights_ : (n_edges, 2), (n_edges,)
         The graph, by row number.
     layer_, weights_ : Layer, (n_units, n_outputs)

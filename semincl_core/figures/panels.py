@@ -5,14 +5,14 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
+from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
 
 from semincl_core.figures import style
 from semincl_core.figures.chart import NO_SHARE_BUTTON, Chart, Trace
 
-Panel = Chart | go.Figure
+Panel: TypeAlias = Chart | go.Figure
 Spec = dict[str, Any]
 _LETTER, _LINE = 0.53, 1.3  # a letter's mean width and a line's height, in font sizes
 _LEGEND_SYMBOL, _LEGEND_LINE = 45, 19  # what Plotly gives to an entry's symbol, and to its row

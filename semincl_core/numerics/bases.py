@@ -32,9 +32,43 @@ def gaussians(
     return np.exp(np.clip(exponents, _LEAST_EXPONENT, 0.0, out=exponents), out=exponents)
 
 
+class HiddenLayers:
+    """The hidden layers of all members, side by side, whatever their basis is."""
+
+    scaling: Scaling
+    sizes: Ints  # the number of units of each member
+
+    def hidden(self, X: Floats) -> Floats:
+        """Hidden outputs on raw inputs, (n, W)."""
+        raise NotImplementedError
+
+    @property
+    def reads_labels(self) -> bool:
+        """Whether the layers are of use only after `fitted_to_labels`."""
+        return False
+
+    def fitted_to_labels(self, X: Floats, y: Floats) -> "HiddenLayers":
+        return self
+
+    def standardized(self, X: Floats) -> Floats:
+        return np.clip(self.scaling.apply(X), -_FAR, _FAR)
+
+    def hidden_blocks(self, X: Floats) -> Iterator[Floats]:
+        """Hidden outputs, some rows at a time, so that memory does not grow with X."""
+        for start in range(0, len(X), BLOCK_ROWS):
+            yield self.hidden(X[start : start + BLOCK_ROWS])
+
+    def mean_gram(self, X: Floats) -> Floats:
+        """B = UᵀU / V, streamed. It is zero without rows."""
+        gram = np.zeros((self.sizes.sum(), self.sizes.sum()))
+        for block in self.hidden_blocks(X):
+            gram += block.T @ block
+        return gram / max(len(X), 1)
+
+
 @dataclass(frozen=True)
-class Networks:
-    """The hidden layers of all members, side by side. Centres and widths are standardized."""
+class Networks(HiddenLayers):
+    """Gaussian hidden layers. Centres and widths are standardized."""
 
     scaling: Scaling
     centres: Floats  # (W, d)
@@ -48,21 +82,12 @@ class Networks:
         )
 
     def hidden(self, X: Floats) -> Floats:
-        """Hidden outputs on raw inputs, (n, W)."""
-        rows = np.clip(self.scaling.apply(X), -_FAR, _FAR)
-        return gaussians(rows, self.centres, self.widths)
+        return gaussians(self.standardized(X), self.centres, self.widths)
 
-    def hidden_blocks(self, X: Floats) -> Iterator[Floats]:
-        """Hidden outputs, some rows at a time, so that memory does not grow with X."""
-        for start in range(0, len(X), BLOCK_ROWS):
-            yield self.hidden(X[start : start + BLOCK_ROWS])
 
-    def mean_gram(self, X: Floats) -> Floats:
-        """B = UᵀU / V, streamed. It is zero without rows."""
-        gram = np.zeros((len(self.widths), len(self.widths)))
-        for block in self.hidden_blocks(X):
-            gram += block.T @ block
-        return gram / max(len(X), 1)
+def is_gaussian(layers: HiddenLayers) -> bool:
+    """A subclass of `Networks` with its own `hidden` has centres too, but is another basis."""
+    return type(layers).hidden is Networks.hidden
 
 
 def member_slices(sizes: Ints) -> list[slice]:

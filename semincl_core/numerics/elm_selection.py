@@ -35,6 +35,7 @@ class Choice(NamedTuple):
     width: float
     strengths: Strengths
     predictions: Floats | None  # at the problem's validated rows, each with its label hidden
+    errors: dict[tuple[float, Strengths], float]  # of all that was tried, or NaN without a minimum
 
 
 def can_validate(classes: Ints) -> bool:
@@ -56,17 +57,20 @@ def select(problems: Mapping[float, Problem], grids: Grids, validate: bool) -> C
         return best
     limit = problems[best.width].cannot_link_limit(best.strengths)
     shares = [best.strengths.at_share_of(limit, share) for share in SHARES_OF_LIMIT]
-    return _best(problems, list(product([best.width], shares)), validate)
+    last = _best(problems, list(product([best.width], shares)), validate)
+    return last._replace(errors=best.errors | last.errors)
 
 
 def _best(
     problems: Mapping[float, Problem], options: list[tuple[float, Strengths]], validate: bool
 ) -> Choice:
-    best, lowest_error = Choice(*options[0], None), np.inf
-    for width, strengths in options if validate else ():
+    errors = dict.fromkeys(options if validate else (), np.nan)
+    best, lowest_error = Choice(*options[0], None, errors), np.inf
+    for width, strengths in errors:
         problem = problems[width]
         if (predictions := problem.leave_one_out(strengths)) is None:
             continue
-        if (error := float(np.mean((predictions - problem.y) ** 2))) < lowest_error:
-            best, lowest_error = Choice(width, strengths, predictions), error
+        errors[width, strengths] = error = float(np.mean((predictions - problem.y) ** 2))
+        if error < lowest_error:
+            best, lowest_error = Choice(width, strengths, predictions, errors), error
     return best

@@ -3,18 +3,29 @@
 draw_networks → PreparedNetworks → objective → solve
 """
 
+from typing import Any, Generic, TypeVar
+
 from semincl_core.numerics import Floats
-from semincl_core.numerics.bases import Networks
+from semincl_core.numerics.bases import HiddenLayers, is_gaussian
 from semincl_core.numerics.objective import Moments, Objective
 from semincl_core.numerics.tuning import tune_networks
 
+Layers = TypeVar("Layers", bound=HiddenLayers)
 
-class PreparedNetworks:
+
+def depends_on_labels(drawn: HiddenLayers, tune: bool) -> bool:
+    """Whether `PreparedNetworks` changes these layers. Only a Gaussian basis can be tuned."""
+    return tune if is_gaussian(drawn) else drawn.reads_labels
+
+
+class PreparedNetworks(Generic[Layers]):
     """Networks, tuned if asked, with their sums over labeled rows X and standardized targets y."""
 
-    def __init__(self, drawn: Networks, X: Floats, y: Floats, tune: bool) -> None:
-        self.y = y
-        self.networks = tune_networks(drawn, X, y) if tune else drawn
+    def __init__(self, drawn: Layers, X: Floats, y: Floats, tune: bool) -> None:
+        self.y, self.networks = y, drawn
+        if depends_on_labels(drawn, tune):
+            learn: Any = tune_networks if is_gaussian(drawn) else type(drawn).fitted_to_labels
+            self.networks = learn(drawn, X, y)
         self.labeled = Moments.of(self.networks.hidden(X), y)
 
     def objective(self, B: Floats, n_members: int | None = None) -> Objective:

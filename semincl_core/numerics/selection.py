@@ -1,14 +1,14 @@
 """Choosing λ1, λ2 and α by validation on labeled rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import Networks, sample_rows
+from semincl_core.numerics.bases import HiddenLayers, sample_rows
 from semincl_core.numerics.ensemble import PreparedNetworks
 from semincl_core.numerics.objective import Moments, Objective, Penalties
 from semincl_core.numerics.quadratic import minimum
@@ -57,7 +57,7 @@ def subtracted_folds(
 
 
 def retuned_folds(
-    drawn: Networks, X: Floats, y: Floats, X_unlabeled: Floats, held_out: Iterable[Ints]
+    drawn: HiddenLayers, X: Floats, y: Floats, X_unlabeled: Floats, held_out: Iterable[Ints]
 ) -> list[Fold]:
     """Folds that each tune their own bases, so that no row is scored by bases that saw it."""
     unlabeled = sample_rows(X_unlabeled, _UNLABELED_ROWS_PER_FOLD, np.random.default_rng(0))
@@ -75,6 +75,8 @@ class Validation:
     whole: Objective
     folds: Sequence[Fold]
     y: Floats
+    # Every candidate that was tried, with its error, or with NaN if it was not a minimum.
+    errors: dict[Penalties, float] = field(default_factory=dict)
 
     def select(
         self,
@@ -108,16 +110,18 @@ class Validation:
             best = min(found, key=lambda c: (c.error > enough, -c.penalties.alpha, c.error))
             if _solve(self.whole, best.penalties, saddles) is not None:
                 return best
+            self.errors[best.penalties] = np.nan
             found = [c for c in found if c is not best]
         return None
 
     def _score(self, penalties: Penalties, saddles: bool) -> Candidate | None:
-        predictions = np.zeros_like(self.y)
+        predictions, self.errors[penalties] = np.zeros_like(self.y), np.nan
         for objective, rows, hidden in self.folds:
             if (weights := _solve(objective, penalties, saddles)) is None:
                 return None
             predictions[rows] = hidden @ weights / objective.n_members
-        return Candidate(penalties, predictions, float(np.mean((predictions - self.y) ** 2)))
+        self.errors[penalties] = error = float(np.mean((predictions - self.y) ** 2))
+        return Candidate(penalties, predictions, error)
 
 
 def _solve(objective: Objective, penalties: Penalties, saddles: bool) -> Floats | None:

@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import Networks, gaussians, sample_rows
+from semincl_core.numerics.bases import Networks, gaussians, is_gaussian, sample_rows
 
 RIDGE = 1e-3
 STEPS = 20
@@ -26,6 +26,8 @@ _WIDTH_BOUNDS = np.array([0.01, 10.0])
 
 def tune_networks(networks: Networks, X: Floats, y: Floats) -> Networks:
     """Tune on raw inputs X (N, d) and standardized targets y (N, C)."""
+    if not is_gaussian(networks):
+        raise ValueError(f"Only Gaussian bases can be tuned, and not {type(networks).__name__}.")
     rows = np.hstack([networks.scaling.apply(X), y])
     rows, y = np.hsplit(sample_rows(rows, MAX_ROWS, np.random.default_rng(0)), [X.shape[1]])
     # Members are tuned in batches, filled up to one size with a last unit that no row is near.

@@ -1,0 +1,33 @@
+"""Using an estimator or a transformer that a user hands us, with all the parts inside it."""
+
+from typing import Any
+
+from sklearn.base import clone
+from sklearn.feature_selection import SelectorMixin, VarianceThreshold
+from sklearn.utils import get_tags
+
+
+def is_estimator(value: object) -> bool:
+    return hasattr(value, "fit") and hasattr(value, "get_params") and not isinstance(value, type)
+
+
+def parts_of(model: Any) -> list[Any]:
+    """The estimators inside this one, at any depth."""
+    return [part for part in model.get_params().values() if is_estimator(part)]
+
+
+def reads_targets(transformer: Any) -> bool:
+    # The tags of most feature selectors say that they need no targets, yet they use them.
+    return any(
+        get_tags(part).target_tags.required
+        or (isinstance(part, SelectorMixin) and not isinstance(part, VarianceThreshold))
+        for part in [transformer, *parts_of(transformer)]
+    )
+
+
+def seeded_copy(model: Any, seed: int, override: bool = False) -> Any:
+    """An unfitted copy with this seed in every `random_state` that is None, or else in all."""
+    model = clone(model)
+    names = [name for name, value in model.get_params().items() if override or value is None]
+    model.set_params(**{name: seed for name in names if name.split("__")[-1] == "random_state"})
+    return model
