@@ -1,8 +1,9 @@
 """How often the report says that unlabeled rows helped, on simulated tables.
 
-    python benchmarks/own_data_verdict.py [number of tables of each kind]
+    python benchmarks/own_data_verdict.py [kind ...]
 
 In all kinds but the moons, the inputs are one cloud whose shape says nothing about the target.
+Half of the tables are scored on hidden labels, and half on folds.
 """
 
 import sys
@@ -15,10 +16,10 @@ from sklearn.datasets import make_moons
 
 from semincl_core.data.tables import COMMAND_LIMITS, Layout
 from semincl_core.data.tables.reader import read_table
-from semincl_core.experiments.own_data.analysis import LABELED_ONLY, Analysis
+from semincl_core.experiments.own_data.analysis import FOREST, LABELED_ONLY, Analysis
 from semincl_core.experiments.own_data.study import Choices, Study
 
-N_ROWS, N_LABELED = 200, 30
+N_TABLES, N_ROWS, N_LABELED = 50, 200, 30
 KINDS = ("coin tosses", "linear classes", "linear regression", "moons")
 
 
@@ -27,7 +28,7 @@ def simulate(kind: str, seed: int) -> pd.DataFrame:
     X, noise = rng.normal(size=(N_ROWS, 4)), rng.normal(size=N_ROWS)
     y = noise if kind == "coin tosses" else X[:, 0] + X[:, 1] + 0.5 * noise
     if kind == "moons":
-        X, y = make_moons(3 * N_ROWS, noise=0.08, random_state=seed)
+        X, y = make_moons(N_ROWS, noise=0.08, random_state=seed)
     return pd.DataFrame(X).add_prefix("x").assign(y=y if kind == "linear regression" else y > 0)
 
 
@@ -37,17 +38,12 @@ def verdict(table: pd.DataFrame, hides: bool, seed: int) -> int:
     found = read_table(BytesIO(table.to_csv(index=False).encode()), Layout(), COMMAND_LIMITS)
     hide = 1 - N_LABELED / len(table) if hides else 0.0
     analysis = Analysis(Study(found, Choices("y", hide=hide, seed=seed)))
+    del analysis.held_out[FOREST]  # It takes time, and has no part in this verdict.
     analysis.advance()
     return analysis.lead_over(LABELED_ONLY)
 
 
 if __name__ == "__main__":
-    n_tables = int(sys.argv[1]) if sys.argv[1:] else 50
-    for kind in KINDS:
-        for hides in (True, False):
-            counts = Counter(verdict(simulate(kind, seed), hides, seed) for seed in range(n_tables))
-            way = "hidden labels" if hides else "folds"
-            print(
-                f"{kind}, {way}: helped {counts[1]}, did harm {counts[-1]} of {n_tables}",
-                flush=True,
-            )
+    for kind in sys.argv[1:] or KINDS:
+        counts = Counter(verdict(simulate(kind, s), s % 2 == 0, s) for s in range(N_TABLES))
+        print(f"{kind}: helped {counts[1]}, did harm {counts[-1]} of {N_TABLES}", flush=True)

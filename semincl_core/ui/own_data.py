@@ -19,13 +19,15 @@ from semincl_core.experiments.own_data.study import Study
 from semincl_core.figures import diversity, own_data, style
 from semincl_core.live import workers
 from semincl_core.live.board import Panel
+from semincl_core.live.charts import CHARTS
+from semincl_core.live.explorers import MAIN_SLIDERS
 from semincl_core.live.routes import STATIC
 from semincl_core.live.verdict import verdict
 from semincl_core.ui import sweep
-from semincl_core.ui.controls import MAIN_SLIDERS, folded, presets, sliders
+from semincl_core.ui.controls import folded, presets, sliders
+from semincl_core.ui.explorer import figure
 from semincl_core.ui.own_data_form import UPLOAD_MARK, for_page, study_form
 from semincl_core.ui.page import Page
-from semincl_core.ui.plane import stability_map
 
 VIEWS = PREDICTIONS, SLIDERS, SWEEP = "Predictions", "Live sliders", "Sweep"
 _FOLDED = (
@@ -50,7 +52,7 @@ class OwnPage(Page[OwnDataSettings]):
         controls, self.results = self.columns(title, caption)
         # Only the browser knows that it refused a file, so the style sheet shows this message.
         too_large = (
-            f"That file was not uploaded. This page takes files of up to {PAGE_LIMITS.megabytes} "
+            f"The last file was not uploaded. This page takes up to {PAGE_LIMITS.megabytes} "
             "MB. For a larger file, use the command <code>semincl fit</code>."
         )
         self.results.html(f'<p class="own-problem own-refused">{too_large}</p>')
@@ -146,7 +148,7 @@ def live_results(page: OwnPage, view: str) -> None:
         page.panel(verdict)
         if has_plot := bool(input_grid(page.settings.study)):
             page.chart(own_data.live_fit, main=True, height=420)
-        stability_map(page, main=not has_plot)
+        figure(page, CHARTS["map"], 500, not has_plot)
         page.charts(own_data.live_predictions, diversity.totals_against_lambda2)
     page.panel(own_split)
 

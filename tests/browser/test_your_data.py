@@ -24,7 +24,7 @@ def view(visitor, name, chart):
 
 
 def test_from_the_example_to_a_download_that_nobody_else_sees(visit):
-    visitor = visit("your-data?n_seeds=2&n_members=5")
+    visitor = visit("your-data")
     page, reading = visitor.page, visitor.page.locator(".own-reading")
     assert visitor.trace("class benign", "projection")
     expect(page.locator(".own_scores")).to_contain_text("random forest")
@@ -40,7 +40,7 @@ def test_from_the_example_to_a_download_that_nobody_else_sees(visit):
     assert page.locator(".st-key-page :is(a[href=x], svg a, i, strong)").count() == 0
 
     saved = pd.read_csv(visitor.download(page.get_by_role("button", name="Download predictions")))
-    assert saved.balance.tolist() == TABLE.balance.tolist()
+    assert saved.balance.tolist() == [str(each).replace(".", ",") for each in TABLE.balance]
     predicted = [MARKUP if balance > 0 else "'=1+1" for balance in TABLE.balance]
     assert saved["predicted_<i>plan</i>"].tolist() == predicted
 
@@ -49,10 +49,12 @@ def test_from_the_example_to_a_download_that_nobody_else_sees(visit):
     expect(page.locator(".verdict")).to_contain_text("Saddle point")
     expect(page.locator(".own_split")).to_contain_text("19 labeled and 13 unlabeled")
     view(visitor, "Sweep", "sweep_errors")
+    visitor.type("n_seeds", 2)
     expect(page.locator(".progress")).to_contain_text("2 of 2 seeds")
 
-    stranger = visit(page.url.removeprefix(f"{visitor.url}/"))
-    expect(stranger.page.locator(".own-reading")).to_contain_text("diagnosis")
+    stranger = visit("your-data")
+    stranger.page.goto(page.url)
+    expect(stranger.page.get_by_role("alert")).to_contain_text("The uploaded file is gone")
     assert "mine.csv" not in stranger.page.content()
 
     visitor.switch_to("Sinc").switch_to("Your data")
@@ -75,5 +77,37 @@ def test_a_refused_file_is_mended_with_the_controls(visit):
     choose(visitor, "Decimal mark", "comma")
     expect(reading).to_contain_text("Regression of 'grade'")
     choose(visitor, "Task", "classification")
-    expect(reading).to_contain_text("Classification of 'grade' into '1', '2', '3', as you chose it")
+    expect(reading).to_contain_text(
+        "Classification of 'grade' into '1', '2', '3', because you chose it"
+    )
     expect(page.locator(".own_scores")).to_contain_text("too few labels")
+
+
+def test_old_results_and_settings_never_pass_for_a_new_files(visit, tmp_path):
+    visitor = visit("your-data")
+    page, reading = visitor.page, visitor.page.locator(".own-reading")
+    content = csv(TABLE[["balance", "age", "plan"]]).encode()
+    upload(visitor, content)
+    expect(visitor.chart("projection")).to_contain_text("decision boundary")
+    view(visitor, "Live sliders", "live_fit")
+    visitor.type("lambda1", 0.25)
+    visitor.expect_in_link("lambda1=0.25")
+
+    (large := tmp_path / "large.csv").write_bytes(bytes(53_000_000))
+    page.locator("input[type=file]").set_input_files(large)
+    expect(page.get_by_text("up to 50 MB")).to_be_visible()
+    expect(reading).to_be_hidden()
+    upload(visitor, b"@relation iris\n@data\n1,2\n", "iris.arff")
+    expect(page.get_by_role("alert").filter(has_text="ARFF")).to_be_visible()
+    expect(page.get_by_text("up to 50 MB")).to_be_hidden()
+
+    upload(visitor, content, "next.csv")
+    expect(visitor.chart("projection")).to_be_visible()
+    view(visitor, "Live sliders", "live_fit")
+    expect(visitor.box("lambda1")).not_to_have_value("0.25")
+
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("The uploaded file is gone")
+    expect(reading).to_have_count(0)
+    choose(visitor, "Data", "Example: Wine")
+    expect(reading).to_contain_text("cultivar")

@@ -125,9 +125,7 @@ class ColumnReader:
         if twins.empty or self.case:
             return column
         pair, other = " and ".join(map(quoted, twins["spelling"][:2])), CASES[keeps_case]
-        text = (
-            f"In {quoted(name)}, {pair} are {'two categories' if keeps_case else 'one category'}."
-        )
+        text = f"In {quoted(name)}, {pair} are {'kept apart' if keeps_case else 'one category'}."
         return replace(column, notes=(Note(f"{text} You can {other} letter case.", "case", other),))
 
     def grouped(self, name: str, groups: Ints) -> Column:

@@ -86,7 +86,7 @@ class Analysis(Job):
         study, n_rows = self.study, len(self.study.y)
         if self._model is None:
             self._model = model = self._learner(study.labeled[:MOST_LABELED], study.unlabeled)
-            self.weights = model.candidates_.query("weight > 0")["weight"]
+            self.weights = model.candidates_.query("weight >= 0.005")["weight"]
             self.merged_categories = model.encoder_.merged_categories_
         predict = self._model.predict_proba if study.has_classes else self._model.predict
         for start in range(self._n_predicted, n_rows, _BLOCK_ROWS):
