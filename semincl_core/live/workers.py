@@ -8,9 +8,9 @@ import os
 import pickle
 import signal
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from functools import cache
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -29,7 +29,7 @@ _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", 
 
 def take_turn(job: Job, seconds: float = TURN_SECONDS) -> Future[None]:
     """Advance the job in its worker, after the turns that are already waiting."""
-    worker = _worker(job.WORKER)
+    worker = _workers[job.WORKER]
 
     def turn() -> None:
         with job.lock:
@@ -51,8 +51,14 @@ def finish(job: Job) -> None:
 
 def submit(function: Callable[..., T], *arguments: Any) -> Future[T]:
     """Make one long call in a worker."""
-    worker = _worker(Job.WORKER)
+    worker = _workers[Job.WORKER]
     return worker.queue.submit(worker.call, _call_and_forget, function, *arguments)
+
+
+def shut_down() -> None:
+    """End the worker processes, without waiting for their work."""
+    while _workers:
+        _workers.popitem()[1].shut_down()
 
 
 class _Worker:
@@ -67,14 +73,16 @@ class _Worker:
             self._process = self._start()
             return self._process.submit(function, *arguments).result()
 
+    def shut_down(self) -> None:
+        self.queue.shutdown(wait=False, cancel_futures=True)
+        self._process.shutdown(kill_workers=True)
+
     @staticmethod
     def _start() -> ProcessPoolExecutor:
         return ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_set_up, env=_ONE_THREAD)
 
 
-@cache
-def _worker(name: str) -> _Worker:
-    return _Worker()
+_workers: defaultdict[str, _Worker] = defaultdict(_Worker)  # A process starts on its first call.
 
 
 # The rest runs in a worker.

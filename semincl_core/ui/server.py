@@ -10,6 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from semincl_core.live import workers
 from semincl_core.live.routes import routes
 from semincl_core.ui.uploads import free_abandoned
 
@@ -51,3 +52,4 @@ async def _housekeeping(app: object) -> AsyncIterator[None]:
     task = asyncio.create_task(repeat())
     yield
     task.cancel()
+    workers.shut_down()

@@ -6,8 +6,10 @@ from threading import Lock
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from semincl_core.data.tables import TableError
 from semincl_core.experiments.caching import drop_results
@@ -50,12 +52,20 @@ def _require_room(size: int) -> None:
         drop_results()  # The caches may hold tables that their visitors have replaced.
         gc.collect()
     if _bytes_in_use() + size > BUDGET_BYTES:
-        if context := get_script_run_ctx():
-            context.uploaded_file_mgr.remove_session_files(context.session_id)
+        _discard_file()
         raise ServerFull(
             "This server has no room for your file, because it holds other visitors' files. "
             "Upload it again in a few minutes, or use `semincl fit` on your own computer."
         )
+
+
+def _discard_file() -> None:
+    """Streamlit holds this visitor's file in its store, and again as the widget's value."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+        for key, value in st.session_state.to_dict().items():
+            if isinstance(value, UploadedFile):
+                del st.session_state[key]
 
 
 def _bytes_in_use() -> int:
