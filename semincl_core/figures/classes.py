@@ -10,7 +10,7 @@ from semincl_core.figures.chart import Trace
 from semincl_core.figures.scatter import Axes, positive_region
 from semincl_core.numerics import Floats
 
-_COLOURS = (*style.CLASS_COLOURS, *qualitative.Vivid[1:10])
+_COLOURS = (*style.CLASS_COLOURS, *qualitative.Vivid[4:10], *qualitative.Vivid[1:4])
 _SYMBOLS = (*style.CLASS_SYMBOLS, "diamond", "triangle-up", "cross", "triangle-down", "star")
 
 

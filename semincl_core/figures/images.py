@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from semincl_core.data.files import check_writable, replace_file
 
 FORMATS = ("svg", "pdf", "png")
-_LEAST_PNG_WIDTH = 2100  # pixels, which is 600 to the inch in one column of a journal
+_LEAST_PNG_WIDTH = 2150  # pixels, which is 300 to the inch across the page of a journal
 
 
 class NoImagesError(RuntimeError):
@@ -44,7 +44,7 @@ def _render(wanted: Sequence[tuple[go.Figure, str]]) -> list[bytes]:
     try:
         from choreographer.browsers import Chromium
         from choreographer.errors import BrowserFailedError, ChromeNotFoundError
-        from kaleido import Kaleido
+        from kaleido import Kaleido, PageGenerator
     except ImportError:
         advice = 'Images need Kaleido. In a clone, run pip install ".[images]".'
         raise NoImagesError(advice) from None
@@ -54,8 +54,10 @@ def _render(wanted: Sequence[tuple[go.Figure, str]]) -> list[bytes]:
             return [*super().get_cli(), "--disable-background-networking"]
 
     async def render() -> list[bytes]:
-        # Kaleido would otherwise fetch MathJax from the network.
-        async with Kaleido(mathjax=False, browser_cls=QuietChromium) as browser:
+        page = PageGenerator(mathjax=False)  # It would fetch MathJax from the network.
+        # Kaleido's margins would shrink a PDF's text, and cut off the foot of a low figure.
+        page.header += "<style>@page { margin: 0 } img { display: block }</style>"
+        async with Kaleido(page_generator=page, browser_cls=QuietChromium) as browser:
             return [
                 await browser.calc_fig(each, opts=_options(each, kind)) for each, kind in wanted
             ]

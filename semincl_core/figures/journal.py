@@ -5,11 +5,10 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from semincl_core.figures.panels import Page, Panel, Spec, arrange, spec_of
+from semincl_core.figures.panels import Page, Panel, Spec, arrange, axis_title, spec_of
 
 # IEEE's columns are 3.5 inches wide, or 7.16 inches together. 11 pixels are 8.25 points.
 _PAGES = {1: Page(336, 11, 200), 2: Page(687, 11, 260)}
-_MOST_IN_A_ROW = {1: 1, 2: 4}
 _STROKE_SCALE = 0.65
 _TEXTS = ("name", "text", "ticktext", "title")
 _SYMBOL = re.compile(r"(?<![^\W\d])([λx])([12])(?!\w)")
@@ -33,19 +32,24 @@ def journal_figure(
         raise ValueError(f"columns must be 1 or 2; got {columns!r}.")
     if not panels or not all(isinstance(panel, Panel) for panel in panels):
         raise ValueError("Pass one or more Charts or Plotly figures, each as its own argument.")
-    most = _MOST_IN_A_ROW[columns]
+    specs = [_for_print(spec_of(panel)) for panel in panels]
     if per_row is None:
-        per_row = next(n for n in (len(panels), 3, 2, 1) if n <= most and len(panels) % n == 0)
-        per_row = 3 if per_row == 1 < min(most, len(panels)) else per_row
+        per_row = _usual_per_row(specs) if columns == 2 else 1
     if not 1 <= per_row <= 2 * columns:
         raise ValueError(f"per_row must be from 1 to {2 * columns} at this width; got {per_row}.")
-    specs = [_for_print(spec_of(panel)) for panel in panels]
     if len(specs) == 1:
         specs[0]["title"] = ""
     figure = arrange(specs, min(per_row, len(specs)), _PAGES[columns], _with_subscripts(title))
     # Plotly would write exponents, and the digits between powers of ten, in smaller type.
     full_size = {"exponentformat": "e", "minorloglabels": "complete"}
     return figure.update_xaxes(full_size).update_yaxes(full_size)
+
+
+def _usual_per_row(specs: list[Spec]) -> int:
+    """Four panels fit in a row only if they need no titles on their y axes."""
+    if len(specs) != 4:
+        return 3
+    return 2 if any(axis_title(spec, "yaxis") for spec in specs) else 4
 
 
 def _for_print(part: Any, key: str = "") -> Any:

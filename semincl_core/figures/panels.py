@@ -15,7 +15,7 @@ from semincl_core.figures.chart import NO_SHARE_BUTTON, Chart, Trace
 Panel: TypeAlias = Chart | go.Figure
 Spec = dict[str, Any]
 _LETTER, _LINE = 0.53, 1.3  # a letter's mean width and a line's height, in font sizes
-_LEGEND_SYMBOL, _LEGEND_LINE = 45, 19  # what Plotly gives to an entry's symbol, and to its row
+_LEGEND_SYMBOL = 45  # the room that Plotly gives to the symbol of an entry
 _PER_PANEL = ("shapes", "annotations")
 
 
@@ -50,7 +50,7 @@ def arrange(specs: Sequence[Spec], n_columns: int, page: Page, title: str = "") 
 
     heading = _wrapped(title, page.width / 1.1, font)
     titles = [_wrapped(spec["title"], width + right + 2 * font, font) for spec in specs]
-    x_titles = [_wrapped(_axis_title(spec, "xaxis"), width + 2 * font, font) for spec in specs]
+    x_titles = [_wrapped(axis_title(spec, "xaxis"), width + 2 * font, font) for spec in specs]
     data = _one_legend(specs)
     legend_top = len(heading) * line + 2
     top = legend_top + _legend_height(data, page)
@@ -66,15 +66,17 @@ def arrange(specs: Sequence[Spec], n_columns: int, page: Page, title: str = "") 
         x = [start / page.width, min((start + width) / page.width, 1)]
         y = [(end - height) / total, end / total]
         suffix = str(at + 1) if at else ""
-        y_title = _wrapped(_axis_title(spec, "yaxis"), height + 3 * font, font)
+        y_title = _wrapped(axis_title(spec, "yaxis"), height + 3 * font, font)
         layout[f"xaxis{suffix}"] = _axis(spec, "xaxis", x, f"y{suffix}", x_titles[at])
         layout[f"yaxis{suffix}"] = _axis(spec, "yaxis", y, f"x{suffix}", y_title)
         layout["annotations"].append(_label(titles[at], sum(x) / 2, y[1], "bottom"))
         for kind in _PER_PANEL:
             layout[kind] += [_anchored(each, suffix) for each in spec["layout"].get(kind, ())]
-        data[at] = [_placed(trace, suffix, x, y) for trace in data[at]]
+        data[at] = [_placed(trace, suffix, x, y, font) for trace in data[at]]
     legend = {"orientation": "h", "x": 0, "y": 1 - legend_top / total, "yanchor": "top"}
-    return go.Figure([trace for own in data for trace in own], layout).update_layout(
+    figure = go.Figure([trace for own in data for trace in own], layout)
+    figure.update_xaxes(title_font_size=font).update_yaxes(title_font_size=font)
+    return figure.update_layout(
         NO_SHARE_BUTTON,
         template="none",
         width=page.width,
@@ -94,7 +96,7 @@ def _without_repeated_names(specs: Sequence[Spec], n_columns: int) -> list[Spec]
     names = [_tick_names(spec, "yaxis") for spec in specs]
     result = []
     for at, spec in enumerate(specs):
-        if at % n_columns and names[at] == names[at - 1] and not _axis_title(spec, "yaxis"):
+        if at % n_columns and names[at] == names[at - 1] and not axis_title(spec, "yaxis"):
             bare = spec["layout"]["yaxis"] | {"showticklabels": not names[at]}
             spec = spec | {"layout": spec["layout"] | {"yaxis": bare}}
         result.append(spec)
@@ -117,13 +119,15 @@ def _one_legend(specs: Sequence[Spec]) -> list[list[Trace]]:
 
 
 def _legend_height(data: list[list[Trace]], page: Page) -> float:
-    """Plotly puts the entries in one row if they fit, and otherwise in columns of equal width."""
-    names = [trace["name"] for own in data for trace in own if trace["showlegend"]]
-    widths = [_LEGEND_SYMBOL + _text_width(name, page.font_size) for name in names]
-    if not widths:
-        return 0
-    per_row = len(widths) if sum(widths) < page.width else max(page.width // max(widths), 1)
-    return ceil(len(widths) / per_row) * max(_LEGEND_LINE, 1.6 * page.font_size) + 6
+    """Plotly fills each row with as many entries as fit."""
+    n_rows, room = 0, 0.0
+    for trace in sorted((t for own in data for t in own), key=lambda t: t.get("legendrank", 1000)):
+        if trace["showlegend"]:
+            width = _LEGEND_SYMBOL + _text_width(trace["name"], page.font_size)
+            n_rows, room = (
+                (n_rows, room - width) if width <= room else (n_rows + 1, page.width - width)
+            )
+    return n_rows and n_rows * (_LINE * page.font_size + 5) + 8
 
 
 def _left_margin(spec: Spec, font: int) -> float:
@@ -131,7 +135,7 @@ def _left_margin(spec: Spec, font: int) -> float:
     if not (axis.get("visible", True) and axis.get("showticklabels", True)):
         return font / 2
     ticks = max(_text_width(name, font) for name in _tick_names(spec, "yaxis") or ["−0.00"])
-    title = _axis_title(spec, "yaxis")
+    title = axis_title(spec, "yaxis")
     return ticks + font + _LINE * font * len(_wrapped(title, 14 * font, font))
 
 
@@ -144,8 +148,8 @@ def _tick_height(spec: Spec, font: int) -> float:
 
 
 def _least_height(spec: Spec, font: int) -> float:
-    has_names = not _axis_title(spec, "yaxis")
-    return max(9.0, 1.7 * len(_tick_names(spec, "yaxis")) * has_names) * font
+    has_names = not axis_title(spec, "yaxis")
+    return max(9.0, 2.2 * len(_tick_names(spec, "yaxis")) * has_names) * font
 
 
 def _has_colour_bar(spec: Spec) -> bool:
@@ -157,7 +161,7 @@ def _tick_names(spec: Spec, axis: str) -> list[str]:
     return list(spec["layout"][axis].get("ticktext", ()))
 
 
-def _axis_title(spec: Spec, axis: str) -> str:
+def axis_title(spec: Spec, axis: str) -> str:
     return spec["layout"][axis].get("title", {}).get("text", "")
 
 
@@ -175,7 +179,8 @@ def _label(lines: list[str], x: float, y: float, anchor: str) -> Spec:
 
 
 def _axis(spec: Spec, name: str, domain: list[float], anchor: str, title: list[str]) -> Spec:
-    axis = spec["layout"][name] | {"domain": domain, "anchor": anchor, "automargin": False}
+    level = {"tickangle": 0}  # Plotly would turn crowded labels, and we leave no room for that.
+    axis = level | spec["layout"][name] | {"domain": domain, "anchor": anchor, "automargin": False}
     axis["title"] = {"text": "<br>".join(title), "standoff": 4}
     return axis | ({"scaleanchor": anchor} if "scaleanchor" in axis else {})
 
@@ -189,9 +194,10 @@ def _anchored(mark: Spec, suffix: str) -> Spec:
     return mark | moved
 
 
-def _placed(trace: Trace, suffix: str, x: list[float], y: list[float]) -> Trace:
+def _placed(trace: Trace, suffix: str, x: list[float], y: list[float], font: int) -> Trace:
     def with_bar(owner: Spec) -> Spec:
         bar = {"x": x[1], "xpad": 4, "y": y[0], "yanchor": "bottom", "len": y[1] - y[0], "ypad": 0}
+        bar |= {"title_font_size": font}
         return owner | {"colorbar": owner["colorbar"] | bar} if "colorbar" in owner else owner
 
     marker = {"marker": with_bar(trace["marker"])} if "marker" in trace else {}
