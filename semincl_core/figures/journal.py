@@ -1,10 +1,13 @@
 """Figures at the size at which a two-column journal prints them."""
 
 import re
+from itertools import product
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
+from semincl_core.figures.chart import Axis
 from semincl_core.figures.panels import Page, Panel, Spec, arrange, axis_title, spec_of
 
 # IEEE's columns are 3.5 inches wide, or 7.16 inches together. 11 pixels are 8.25 points.
@@ -39,10 +42,24 @@ def journal_figure(
         raise ValueError(f"per_row must be from 1 to {2 * columns} at this width; got {per_row}.")
     if len(specs) == 1:
         specs[0]["title"] = ""
-    figure = arrange(specs, min(per_row, len(specs)), _PAGES[columns], _with_subscripts(title))
-    # Plotly would write exponents, and the digits between powers of ten, in smaller type.
-    full_size = {"exponentformat": "e", "minorloglabels": "complete"}
-    return figure.update_xaxes(full_size).update_yaxes(full_size)
+    for spec, axis in product(specs, "xy"):
+        spec["layout"][f"{axis}axis"] |= _full_size_ticks(spec, axis)
+    return arrange(specs, min(per_row, len(specs)), _PAGES[columns], _with_subscripts(title))
+
+
+def _full_size_ticks(spec: Spec, axis: str) -> Spec:
+    """Plotly writes exponents, and the ticks between powers of ten, in smaller type."""
+    layout, ticks = spec["layout"][f"{axis}axis"], {"exponentformat": "e"}
+    if layout.get("type") != "log" or "tickvals" in layout:
+        return ticks
+    values = np.concatenate([np.ravel(trace.get(axis, ())) for trace in spec["data"]]).astype(float)
+    values = values[np.isfinite(values) & (values > 0)]
+    low, high = (values.min(), values.max()) if len(values) else (1.0, 10.0)
+    if high < 10 * low:
+        step = 10.0 ** np.floor(np.log10(high - low or high))
+        return ticks | {"dtick": f"L{step if high - low > 2 * step else step / 2:g}"}
+    placed = Axis("", (low, high), log=True).layout()
+    return ticks | {name: placed[name] for name in ("tickvals", "ticktext")}
 
 
 def _usual_per_row(specs: list[Spec]) -> int:

@@ -38,7 +38,9 @@ def test_one_panel_has_a_title_only_if_it_is_given():
 @needs_chromium
 @pytest.mark.usefixtures("chromium")
 def test_a_saved_figure_is_a_column_wide_and_has_no_small_text(tmp_path):
-    powers = Chart("", Axis("x", log=True), Axis("y"), [line("", [1, 30], [1e-9, 3e-9], {})])
+    powers = Chart(
+        "", Axis("x", log=True), Axis("y", log=True), [line("", [1, 30], [1e-9, 9e-9], {})]
+    )
 
     async def in_a_notebook():
         images.save_figure(journal_figure(stability_map(SETTINGS), powers), tmp_path / "a.svg")
