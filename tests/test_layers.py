@@ -15,6 +15,7 @@ LEVELS = {
     "live": 5,
     "bench": 5,
     "paper": 6,
+    "site": 6,
     "ui": 7,
     "cli": 7,
 }

@@ -9,6 +9,7 @@ COMMANDS = {
     "sweep": "vary one or two parameters over many seeds",
     "fit": "predict a column of a CSV, TSV or xlsx file",
     "reproduce": "regenerate the paper's figures and tables",
+    "site": "write the lessons and explorers as a static web site",
 }
 
 

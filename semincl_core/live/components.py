@@ -1,6 +1,6 @@
 """What the browser's slider and chart need from a host."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -30,3 +30,16 @@ def chart_views(
     front = layers[0] if layers else whole
     view = View(front, whole, partial(script, draw), on_pointer, "main" if main else "side")
     return {name: view} | ({f"{name}_backdrop": View(layers[1])} if layers else {})
+
+
+def chart_data(views: Mapping[str, View], name: str, height: int, plotly: str) -> dict[str, Any]:
+    """`plotly` is the query of the address of Plotly's script, which tells its versions apart."""
+    return {
+        "kind": "chart",
+        "name": name,
+        "main": views[name].lane == "main",
+        "pointer": bool(views[name].on_pointer),
+        "backdrop": f"{name}_backdrop" in views,
+        "height": height,
+        "plotly": plotly,
+    }

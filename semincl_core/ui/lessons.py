@@ -20,7 +20,7 @@ from semincl_core.live.lessons.places import (
     start_of,
 )
 from semincl_core.live.lessons.reader import COURSE, FOLDER_VARIABLE, CourseError, read_lessons
-from semincl_core.live.lessons.views import chart_widths, charts_of, figure_text
+from semincl_core.live.lessons.views import CHART_HEIGHT, chart_widths, charts_of, figure_text
 from semincl_core.live.links import HIDE
 from semincl_core.ui import explorer, state, toolbar
 from semincl_core.ui.page import Page
@@ -62,7 +62,7 @@ def _figure(page: Page[Any], figure: LiveFigure) -> None:
     columns = st.container(key="lesson-charts").columns(chart_widths(figure), gap="small")
     for at, shown in enumerate(charts_of(figure)):
         with columns[at]:
-            explorer.figure(page, shown, height=370, main=at == 0)
+            explorer.figure(page, shown, height=CHART_HEIGHT, main=at == 0)
 
 
 def _choose_place(lessons: Sequence[Lesson], places: list[Place]) -> Place:

@@ -1,7 +1,6 @@
 """A page: its settings, and the live elements that show and change them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from html import escape
 from importlib.metadata import version
 from typing import Any, Generic
@@ -12,11 +11,12 @@ from streamlit.delta_generator import DeltaGenerator
 from semincl_core.experiments.fields import Choice, Flag, Number, Text, as_text
 from semincl_core.experiments.jobs import Job
 from semincl_core.figures.chart import Chart
-from semincl_core.figures.script import script
 from semincl_core.live.board import Board, OnPointer, Panel, View, Work
+from semincl_core.live.components import chart_data, chart_views, slider_data
+from semincl_core.live.links import HIDE, PRESENT
+from semincl_core.live.memory import S
 from semincl_core.live.routes import STATIC
 from semincl_core.ui import state
-from semincl_core.ui.state import S
 
 _mount = st.components.v2.component(
     "semincl_live", js=(STATIC / "mount.js").read_text("utf-8"), isolate_styles=False
@@ -91,8 +91,8 @@ class Page(Generic[S]):
                 self._control(name, resets)
 
     def link_box(self, hide: Iterable[str]) -> None:
-        extra = self._other_link_parts | {state.HIDE: ",".join([*self.hidden, *hide])}
-        extra[state.PRESENT] = "true" if state.presenting() else ""
+        extra = self._other_link_parts | {HIDE: ",".join([*self.hidden, *hide])}
+        extra[PRESENT] = "true" if state.presenting() else ""
         _mount(key="link", data={"kind": "link", "omit": list(self.fixed), "extra": extra})
 
     def animation_button(self, chart: str, slider: str, ends: tuple[float, float]) -> None:
@@ -110,7 +110,7 @@ class Page(Generic[S]):
 
     def panel(self, draw: Callable[[S], Panel], name: str | None = None) -> None:
         """The name is the panel's CSS class. By default it is the name of the function."""
-        self._place("panel", name or draw.__name__, View(draw))
+        self._place_panel(name or draw.__name__, draw)
 
     def progress(
         self,
@@ -120,7 +120,7 @@ class Page(Generic[S]):
     ) -> None:
         """A panel that advances jobs while it is unfinished. All views are redrawn after a turn."""
         self._board.work = Work(draw.__name__, jobs, as_reported)
-        self._place("panel", draw.__name__, View(draw), isProgress=True)
+        self._place_panel(draw.__name__, draw, isProgress=True)
 
     def chart(
         self,
@@ -140,13 +140,9 @@ class Page(Generic[S]):
         the page's progress panel, and is called with `seconds=0` so that it does not wait for it.
         """
         name = name or draw.__name__
-        whole: Callable[[S], Chart] = partial(draw, seconds=0) if work else draw
-        live = whole
-        if layers:
-            live, self._board.views[f"{name}_backdrop"] = layers[0], View(layers[1])
-        view = View(live, whole, partial(script, draw), on_pointer, "main" if main else "side")
-        options = {"main": main, "height": height, "pointer": bool(on_pointer)}
-        self._place("chart", name, view, backdrop=bool(layers), plotly=_PLOTLY_VERSION, **options)
+        options = {"seconds": 0} if work else {}
+        self._board.views |= chart_views(name, draw, main, on_pointer, layers, **options)
+        self._show(chart_data(self._board.views, name, height, _PLOTLY_VERSION))
 
     def charts(self, *draws: Callable[..., Chart], work: bool = False) -> None:
         """Smaller charts, two to a row."""
@@ -155,26 +151,21 @@ class Page(Generic[S]):
                 with column:
                     self.chart(draw, work=work)
 
-    def _place(self, kind: str, name: str, view: View, **options: Any) -> None:
-        self._board.views[name] = view
-        data = {"kind": kind, "name": name, "board": self._board.token}
-        _mount(key=f"{self.name}-{name}", data=data | options)
+    def _place_panel(self, name: str, draw: Callable[[S], Panel], **options: bool) -> None:
+        self._board.views[name] = View(draw)
+        self._show({"kind": "panel", "name": name, **options})
+
+    def _show(self, data: dict[str, Any]) -> None:
+        _mount(key=f"{self.name}-{data['name']}", data=data | {"board": self._board.token})
 
     def _control(self, name: str, resets: Iterable[str]) -> None:
         declared, key = self.base.declarations()[name], f"{self.name}-{name}"
-        words = {"label": declared.label, "help": declared.help}
         if isinstance(declared, Number):
-            data = {
-                "kind": "slider",
-                "name": name,
-                "stops": declared.stops,
-                "atMost": declared.at_most,
-            }
-            _mount(key=key, data=data | words | {"whole": declared.is_whole})
+            _mount(key=key, data=slider_data(name, declared))
             return
         if not (self._was_refused and isinstance(declared, Text)):  # It may only need a correction.
             st.session_state[key] = getattr(self.settings, name)
-        shared: dict[str, Any] = words | {"key": key}
+        shared: dict[str, Any] = {"label": declared.label, "help": declared.help, "key": key}
         shared["on_change"] = lambda: self.change({name: st.session_state[key]}, resets)
         if isinstance(declared, Flag):
             st.toggle(**shared)
@@ -191,13 +182,7 @@ class Page(Generic[S]):
         edit = st.session_state.get("hub", {}).get("edit")
         if edit and edit["serial"] > st.session_state.get("heard", 0):
             st.session_state["heard"] = edit["serial"]
-            # A cleared text leaves the link, unless the page's default is another text.
-            defaults = self.base.texts()
-            cleared = [
-                name for name, text in edit["texts"].items() if text == defaults.get(name) == ""
-            ]
-            texts = {name: text for name, text in edit["texts"].items() if name not in cleared}
-            state.change(self.store, self.base, texts, cleared)
+            state.edit(self.store, self.base, edit["texts"])
 
 
 def _went_back() -> None:

@@ -1,13 +1,13 @@
 """Keeping a visitor's `Memory` in Streamlit's session and in the link."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 import streamlit as st
 
 from semincl_core.experiments.fields import Declared, SettingsError
 from semincl_core.live import links
 from semincl_core.live.links import HIDE, PRESENT, Notice
-from semincl_core.live.links import HIDEABLE_GROUPS as HIDEABLE_GROUPS  # TEMPORARY
 from semincl_core.live.memory import Memory, S
 
 
@@ -37,8 +37,19 @@ def current(store: str, base: S) -> S:
 
 def change(store: str, base: Declared, texts: Mapping[str, str], forget: Iterable[str]) -> None:
     """For callbacks: set some settings, and return others to their defaults."""
-    try:
+    with _explaining_refusal():
         memory_of(store).change(base, texts, forget)
+
+
+def edit(store: str, base: Declared, texts: Mapping[str, str]) -> None:
+    with _explaining_refusal():
+        memory_of(store).edit(base, texts)
+
+
+@contextmanager
+def _explaining_refusal() -> Iterator[None]:
+    try:
+        yield
     except SettingsError as error:
         st.session_state["refused"] = links.refusal(error)
 

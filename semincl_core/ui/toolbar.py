@@ -1,6 +1,6 @@
 """The row under a main chart: drawing, pinning, sharing and animating."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -11,20 +11,11 @@ from semincl_core.experiments.fields import Number
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures.chart import Chart
 from semincl_core.figures.style import number
-from semincl_core.live.board import OnPointer, Pointer
+from semincl_core.live import tools
+from semincl_core.live.board import OnPointer
+from semincl_core.live.links import hideable
 from semincl_core.ui import state
 from semincl_core.ui.page import Page
-
-_TOOLS = {
-    drawing.LABELED: "Labeled",
-    drawing.PLUS: "Class +1",
-    drawing.MINUS: "Class −1",
-    drawing.UNLABELED: "Unlabeled",
-    drawing.ERASE: "Erase",
-    drawing.GAP: "Move gap",
-    drawing.MUST_LINK: "Must-link",
-    drawing.CANNOT_LINK: "Cannot-link",
-}
 
 
 def toolbar(key: str = "tools") -> DeltaGenerator:
@@ -37,23 +28,10 @@ def chosen_tool(page: Page[Any], default: str | None = None) -> str | None:
 
 def pen(page: Page[Any], name: str) -> OnPointer | None:
     """Adds to the drawing in the setting `name`, if a tool is chosen."""
-    if (tool := chosen_tool(page)) is None:
-        return None
-
-    def add_point(settings: Settings, pointer: Pointer) -> Mapping[str, str]:
-        text = getattr(settings, name)
-        if tool == drawing.GAP and not pointer.is_press:
-            text = drawing.undo(text)  # Only where the gap ends up matters.
-        return {
-            name: drawing.add_point(
-                text, tool, *pointer[:2], tool == drawing.GAP or pointer.is_press
-            )
-        }
-
-    return add_point
+    return tools.pen(tool, name) if (tool := chosen_tool(page)) else None
 
 
-def drawing_tools(page: Page[Any], name: str, tools: str, default: str | None = None) -> None:
+def drawing_tools(page: Page[Any], name: str, offered: str, default: str | None = None) -> None:
     if "tools" in page.hidden:
         return
     text = getattr(page.settings, name)
@@ -61,9 +39,9 @@ def drawing_tools(page: Page[Any], name: str, tools: str, default: str | None = 
     key = f"{page.name}-tool"
     st.pills(
         "Draw",
-        list(tools),
+        list(offered),
         default=default,
-        format_func=_TOOLS.__getitem__,
+        format_func=tools.TOOL_NAMES.__getitem__,
         key=key,
         label_visibility="collapsed",
     )
@@ -71,9 +49,7 @@ def drawing_tools(page: Page[Any], name: str, tools: str, default: str | None = 
     st.button("Clear", disabled=not text, on_click=page.change, args=({name: ""},))
     st.space("stretch")
     if drawing.is_full(text):
-        st.toast(
-            f"A drawing holds at most {drawing.MAX_POINTS} points. Undo or clear to draw more."
-        )
+        st.toast(tools.DRAWING_IS_FULL)
 
 
 def _undo(page: Page[Any], name: str) -> None:
@@ -85,28 +61,26 @@ def pin(page: Page[Settings]) -> None:
         page.change({"pin": "" if page.settings.pinned else page.current().as_pin()})
 
     if "tools" not in page.hidden:
-        meaning = "A pinned fit stays on the plot, so that you can compare later fits with it."
         label = "Unpin" if page.settings.pinned else "Pin fit"
-        st.button(label, help=meaning, key="pin", on_click=toggle)
+        st.button(label, help=tools.PIN_HELP, key="pin", on_click=toggle)
 
 
 def share(page: Page[Any]) -> None:
     if "tools" in page.hidden:
         return
     with st.popover("Share"):
-        declared = page.base.declarations()
-        labels = state.HIDEABLE_GROUPS | {name: declared[name].label for name in page.shown}
+        labels = hideable(page.base, page.shown)
         hide = st.pills(
-            "Controls to hide, for a slide or a course page",
+            tools.HIDE_LABEL,
             labels,
             selection_mode="multi",
-            format_func=lambda name: labels[name].partition(" · ")[0],
+            format_func=labels.__getitem__,
             key=f"{page.name}-hide",
             width=380,
         )
         st.session_state["projector"] = state.presenting()
         st.toggle(
-            "Large type and thick lines, for a projector",
+            tools.PRESENT_LABEL,
             key="projector",
             on_change=lambda: state.set_presenting(st.session_state["projector"]),
         )

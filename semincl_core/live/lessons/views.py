@@ -16,6 +16,7 @@ from semincl_core.live.lessons.numbers import PLACEHOLDER, text_of, value_of
 from semincl_core.live.panels import badge
 from semincl_core.live.verdict import slider_limits
 
+CHART_HEIGHT = 370
 CHARTS_FOR: dict[type[Declared], dict[str, Figure]] = {
     Settings: CHARTS,
     ElmSettings: {
@@ -48,7 +49,7 @@ def is_solved(figure: LiveFigure, settings: Declared) -> bool:
     )
 
 
-def figure_text(figure: LiveFigure, settings: Declared) -> Panel:
+def figure_text(figure: LiveFigure, settings: Declared, links_to_page: bool = True) -> Panel:
     def filled(html: str) -> str:
         return PLACEHOLDER.sub(lambda found: f"<b>{text_of(found[1], settings)}</b>", html)
 
@@ -58,7 +59,8 @@ def figure_text(figure: LiveFigure, settings: Declared) -> Panel:
         limits = slider_limits(fit)
         if not fit.is_minimum:
             parts.insert(0, badge(is_minimum=False))
-    parts.append(f'<a href="./{page}?{escape(settings.link())}">Open the full page.</a>')
+    if links_to_page:
+        parts.append(f'<a href="./{page}?{escape(settings.link())}">Open the full page.</a>')
     html = f"<p>{' '.join(parts)}</p>"
     if figure.goal and is_solved(figure, settings):
         html += f'<p class="goal solved" role="status"><b>✓ Solved.</b> {filled(figure.solved)}</p>'
