@@ -19,7 +19,7 @@ PATHS = [
     "your-data",
 ]
 N_MAIN_SLIDERS = 4  # The others are moved without waiting for their charts.
-WHOLE_PAGE = {"width": 1200, "height": 2600}
+WHOLE_PAGE = {"width": 1200, "height": 3000}
 
 
 def show_charts(visitor):
