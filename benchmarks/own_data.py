@@ -1,28 +1,26 @@
-"""The cost of ten times the rows, through `semincl fit` and an upload, and of a refusal.
+"""How long `semincl fit` and an upload take on small and large tables, and how long a refusal.
 
     python benchmarks/own_data.py [command] [upload] [refusals]
 
-Tables have an identifier, six numbers, a text column and a class with 200 or 5% labels.
+Tables have an identifier, six numbers, a text column and a class.
 """
 
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, time
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
 from servers import APP, serve
 
-LABELS: dict[str, Callable[[int], int]] = {
-    "200 labels": lambda n: 200,
-    "5% labels": lambda n: n // 20,
-}
+# Rows and labels. From 2,500 labels on, the error is measured on one fold and not on five.
+COMMAND_SIZES = ((1000, 50), (20_000, 1000), (1_000_000, 50_000))
+UPLOAD_SIZES = ((1000, 50), (200_000, 200))
 # A child's peak memory would include this process's, were it not read by the child itself.
 FIT = """
 import atexit, sys
@@ -54,17 +52,16 @@ def run_fit(path: Path, refusal: str = "") -> tuple[float, float]:
 
 
 def command(folder: Path) -> None:
-    for name, n_labeled in LABELS.items():
-        before = None
-        for n_rows in (10_000, 100_000, 1_000_000):
-            seconds, megabytes = run_fit(write_table(folder, n_rows, n_labeled(n_rows)))
-            ratio = f"{seconds / before:.1f}×" if before else ""
-            print(f"command, {name}, {n_rows:>9,} rows {seconds:.1f} s {megabytes:.0f} MB {ratio}")
-            before = seconds
+    for n_rows, n_labeled in COMMAND_SIZES:
+        path, start = write_table(folder, n_rows, n_labeled), time()
+        seconds, megabytes = run_fit(path)
+        saved = (folder / "out.csv").stat().st_mtime - start
+        times = f"saved {saved:.1f} s, verdict {seconds:.1f} s, {megabytes:.0f} MB"
+        print(f"command, {n_rows:,} rows, {n_labeled:,} labels: {times}", flush=True)
 
 
 def upload(folder: Path) -> None:
-    """From choosing the file until its predictions are downloaded, on a warm server."""
+    """From choosing the file until the download and the verdict, on a warm server."""
     from playwright.sync_api import sync_playwright
 
     with serve(APP) as server, sync_playwright() as playwright:
@@ -73,20 +70,17 @@ def upload(folder: Path) -> None:
         page.set_default_timeout(600_000)
         page.goto(f"{server.url}/your-data")
         page.wait_for_selector(".own_scores .score")
-        for name, n_labeled in LABELS.items():
-            before = None
-            for n_rows in (2000, 20_000, 200_000):
-                path, start = write_table(folder, n_rows, n_labeled(n_rows)), perf_counter()
-                page.locator("input[type=file]").set_input_files(path)
-                page.get_by_text(f"Read {n_rows:,} rows").wait_for()
-                with page.expect_download() as saved:
-                    page.get_by_role("button", name="Download predictions").click()
-                n_lines = Path(saved.value.path()).read_bytes().count(b"\n")
-                seconds = perf_counter() - start
-                assert n_lines == n_rows + 1
-                ratio = f"{seconds / before:.1f}×" if before else ""
-                print(f"upload, {name}, {n_rows:>7,} rows {seconds:.1f} s {ratio}")
-                before = seconds
+        for n_rows, n_labeled in UPLOAD_SIZES:
+            path, start = write_table(folder, n_rows, n_labeled), perf_counter()
+            page.locator("input[type=file]").set_input_files(path)
+            page.get_by_text(f"Read {n_rows:,} rows").wait_for()
+            with page.expect_download() as download:
+                page.get_by_role("button", name="Download predictions").click()
+            assert Path(download.value.path()).read_bytes().count(b"\n") == n_rows + 1
+            saved = perf_counter() - start
+            page.get_by_text("over 5 held-out folds").wait_for()
+            times = f"saved {saved:.1f} s, verdict {perf_counter() - start:.1f} s"
+            print(f"upload, {n_rows:,} rows, {n_labeled:,} labels: {times}", flush=True)
 
 
 def refusals(folder: Path) -> None:
@@ -109,7 +103,7 @@ def refusals(folder: Path) -> None:
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as book, book.open("sheet", "w") as part:
         for _ in range(1001):
             part.write(bytes(10**6))
-    report("Unpacked")
+    report("unpacked")
 
 
 if __name__ == "__main__":

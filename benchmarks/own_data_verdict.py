@@ -19,7 +19,7 @@ from semincl_core.data.tables.reader import read_table
 from semincl_core.experiments.own_data.analysis import FOREST, LABELED_ONLY, Analysis
 from semincl_core.experiments.own_data.study import Choices, Study
 
-N_TABLES, N_ROWS, N_LABELED = 50, 200, 30
+N_TABLES, N_ROWS = 50, 200
 KINDS = ("coin tosses", "linear classes", "linear regression", "moons")
 
 
@@ -28,15 +28,15 @@ def simulate(kind: str, seed: int) -> pd.DataFrame:
     X, noise = rng.normal(size=(N_ROWS, 4)), rng.normal(size=N_ROWS)
     y = noise if kind == "coin tosses" else X[:, 0] + X[:, 1] + 0.5 * noise
     if kind == "moons":
-        X, y = make_moons(N_ROWS, noise=0.08, random_state=seed)
+        X, y = make_moons(2 * N_ROWS, noise=0.05, random_state=seed)
     return pd.DataFrame(X).add_prefix("x").assign(y=y if kind == "linear regression" else y > 0)
 
 
-def verdict(table: pd.DataFrame, hides: bool, seed: int) -> int:
+def verdict(table: pd.DataFrame, n_labeled: int, hides: bool, seed: int) -> int:
     if not hides:
-        table = table.assign(y=table.y[:N_LABELED])
+        table = table.assign(y=table.y[:n_labeled])
     found = read_table(BytesIO(table.to_csv(index=False).encode()), Layout(), COMMAND_LIMITS)
-    hide = 1 - N_LABELED / len(table) if hides else 0.0
+    hide = 1 - n_labeled / len(table) if hides else 0.0
     analysis = Analysis(Study(found, Choices("y", hide=hide, seed=seed)))
     del analysis.held_out[FOREST]  # It takes time, and has no part in this verdict.
     analysis.advance()
@@ -45,5 +45,6 @@ def verdict(table: pd.DataFrame, hides: bool, seed: int) -> int:
 
 if __name__ == "__main__":
     for kind in sys.argv[1:] or KINDS:
-        counts = Counter(verdict(simulate(kind, s), s % 2 == 0, s) for s in range(N_TABLES))
+        n = 12 if kind == "moons" else 30  # With 30 labels, the moons need no help.
+        counts = Counter(verdict(simulate(kind, s), n, s % 2 == 0, s) for s in range(N_TABLES))
         print(f"{kind}: helped {counts[1]}, did harm {counts[-1]} of {N_TABLES}", flush=True)

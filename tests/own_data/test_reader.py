@@ -57,6 +57,7 @@ SAVED = {
     "German thousands": with_balance(lambda v: f"{v:,.2f} €".translate(GERMAN), sep=";"),
     "accounting": with_balance(lambda v: f"(${-v:,.2f})" if v < 0 else f"${v:,.2f}"),
     "some ages in words": csv(TABLE.assign(age=[f"{a}{' years' * (a % 2)}" for a in TABLE.age])),
+    "a NUL after a text": CLEAN.replace("Oslo", "Oslo\0", 1),
     "typeset minus": CLEAN.replace("-", "−"),
     "workbook": xlsx(data=TABLE),
     "later sheet": xlsx(notes=pd.DataFrame({"about": ["us"] * 60}), data=TABLE),

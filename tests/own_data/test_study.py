@@ -116,6 +116,8 @@ def test_each_cell_of_a_mixed_column_keeps_its_own_decimal_mark():
 
 def test_lists_of_answers_are_categories_and_decimals_are_not():
     assert column("1", "2,3", "1,3", "1,2,3").labels == ("1", "1,2,3", "1,3", "2,3")
+    assert column("1", "2,3", "1,3", sep=";").values.tolist() == [1, 2.3, 1.3]
+    assert ColumnReader(read("x;y\n1;0.5\n2,3;2.5\n")).read("x").labels == ("1", "2,3")
     assert column("1", "2,3", "0,4", "1,1").values.tolist() == [1, 2.3, 0.4, 1.1]
 
 
@@ -209,6 +211,7 @@ def test_a_counter_is_used_if_it_is_the_only_input():
         (["A", "A", "a", "B"], {"case": "ignore"}, ("A", "B")),
         (["042", "0042", "42"], {}, ("0042", "042", "42")),
         ([f"{n:03}" for n in range(20)], {}, tuple(f"{n:03}" for n in range(20))),
+        (["042", "0042", "42", "V10"], {}, ("0042", "042", "42", "V10")),
         (["<=50K", ">50K"], {}, ("<=50K", ">50K")),
         (["1", "1,2", "2,3"], {}, ("1", "1,2", "2,3")),
     ],

@@ -15,6 +15,7 @@ from semincl_core.numerics import Floats, Ints
 NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
 CASES = ("keep", "ignore")
 _PLUS = re.compile(r"[0-9]?[+/-]*\+[+/-]*")
+_ANSWERS, _POINTED = "(?:[1-9][0-9]?(?:, ?[1-9][0-9]?)*)?", r"-?[0-9]+\.[0-9]{1,2}"
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
 _SAMPLE, _FEW = 2000, 12
 
@@ -62,17 +63,16 @@ class ColumnReader:
     def holds_codes(self, name: str, missing: tuple[str, ...] = ()) -> bool:
         """Whether the digits are codes such as 0042, or lists of answers such as 2,3."""
         cells = self._texts(name, missing)
-        distinct = cells[cells != ""].drop_duplicates()
-        if distinct.str.fullmatch("[0-9]+").all():
-            return distinct.str.match("0[0-9]").any()
-        if (
-            self.decimal == ","
-            or not distinct.str.fullmatch("[1-9][0-9]?(?:, ?[1-9][0-9]?)*").all()
-        ):
+        if not cells.str.contains("[.,]").any():
+            return cells.str.fullmatch("0[0-9]+").any()
+        if self.decimal == "," or not cells.str.fullmatch(_ANSWERS).all():
             return False
-        lists = [re.split(", ?", cell) for cell in distinct]
+        lists = [re.split(", ?", cell) for cell in cells.unique() if cell]
         is_set = all(len(set(answers)) == len(answers) for answers in lists)
-        return is_set and len(set().union(*lists)) <= _FEW and self.table.layout.delimiter != ";"
+        # Between semicolons, 2,3 is a number unless the file writes its numbers with points.
+        start = self.table.cells.head(50).stack()
+        may_list = self.table.layout.delimiter != ";" or start.str.fullmatch(_POINTED).any()
+        return is_set and len(set().union(*lists)) <= _FEW and may_list
 
     def as_numbers(self, name: str, missing: tuple[str, ...], share: float = 0.9) -> Column | None:
         """None unless this share of the cells, or 90% of the distinct ones, are numbers."""
@@ -130,12 +130,8 @@ class ColumnReader:
 
     def grouped(self, name: str, groups: Ints) -> Column:
         """Categories from each row's group, or -1. Each is named by its commonest spelling."""
-        texts = self.table.cells[name].array
-        counts = (
-            pd.DataFrame({"group": groups, "text": texts})[groups >= 0]
-            .groupby(["group", "text"])
-            .size()
-        )
+        rows = pd.DataFrame({"group": groups, "text": self.table.cells[name].array})
+        counts = rows[groups >= 0].groupby(["group", "text"]).size()
         commonest = counts.sort_values(ascending=False, kind="stable").reset_index(name="count")
         labels = commonest.drop_duplicates("group").sort_values("group")["text"].tolist()
         return Column(name, CATEGORIES, np.where(groups < 0, np.nan, groups), tuple(labels))
@@ -168,11 +164,8 @@ class ColumnReader:
         """The decimal marks that the columns of numbers show in their first rows."""
         marks: set[str] = set()
         for name in self.table.cells:
-            cells = self._texts(name)[:_SAMPLE]
-            cells = cells[
-                (cells != "")
-                & np.isnan(self.table.numbers.get(name, np.full(len(cells), np.nan))[:_SAMPLE])
-            ]
+            cells = self._texts(name)
+            cells = cells[(cells != "") & np.isnan(self.table.numbers.get(name, np.nan))][:_SAMPLE]
             if _are_numbers(cells, 0.9) and not self.holds_codes(name):
                 marks.update(numbers.shown_marks(numbers.read_numbers(cells)).index[:1])
         return marks
@@ -185,6 +178,5 @@ def _are_numbers(cells: pd.Series, share: float) -> bool:
     is_number = numbers.read_numbers(sample)["value"].notna().to_numpy()
     # One stray word should not turn a short column into text, nor should a frequent one like <LOD.
     has_one_stray = len(sample) > 3 and np.sum(~is_number) == 1
-    return (
-        has_one_stray or is_number.mean() >= share or is_number[~sample.duplicated()].mean() >= 0.9
-    )
+    distinct_share = is_number[~sample.duplicated()].mean()
+    return has_one_stray or is_number.mean() >= share or distinct_share >= 0.9

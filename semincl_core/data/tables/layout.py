@@ -73,7 +73,7 @@ def note_rows(cells: pd.DataFrame) -> pd.Index:
     for at in cells if is_wide else numeric:
         most_spaces = max([0 if at in numeric else 1, *full[at].str.count(" ")])
         is_prose = (lone[at].str.count(" ") > most_spaces) | lone[at].str.contains(": ")
-        is_note |= is_prose & lone[at].str.match(r"\D")
+        is_note |= is_prose & lone[at].str.match("[^0-9]")
     return lone.index[is_note]
 
 

@@ -9,13 +9,7 @@ import numpy as np
 import pandas as pd
 
 from semincl_core.data.tables import TEXT, Layout, Limits, Note, Table, TableError, quoted
-from semincl_core.data.tables.layout import (
-    column_names,
-    find_header,
-    further_headers,
-    note_rows,
-    row_ends,
-)
+from semincl_core.data.tables import layout as parts
 from semincl_core.data.tables.summaries import summary_rows
 from semincl_core.data.tables.text_files import read_text
 from semincl_core.data.tables.workbooks import SIGNATURES, read_workbook
@@ -35,23 +29,22 @@ def read_table(
     is_workbook = file.read(4) in SIGNATURES
     file.seek(0)
     if is_workbook:
-        original, layout, sheets = read_workbook(file, layout, limits)
+        original, found, sheets = read_workbook(file, layout, limits)
     else:
         (original, found), sheets = read_text(file, layout, limits, on_progress), ()
     cells = original.apply(_tidied)
     is_blank = cells.apply(lambda column: column.str.fullmatch("(?:[-=_`]{3,})?")).all(axis=1)
     cells = cells[~is_blank]
     notes = [] if is_workbook else _doubts_about_text(cells, found, layout)
-    layout = layout if is_workbook else found
 
     lengths = original.notna().sum(axis=1)
-    header_row, header = find_header(cells, lengths, layout.header_row, notes)
+    header_row, header = parts.find_header(cells, lengths, layout.header_row, notes)
     cells = cells[cells.index > header_row]
     _check_lengths(cells, lengths, header_row, len(header))
     cells = cells.reindex(columns=range(len(header)), fill_value="").astype(TEXT)
     names = {
         at: name
-        for at, name in enumerate(column_names(header))
+        for at, name in enumerate(parts.column_names(header))
         if header[at] or (cells[at] != "").any()
     }
     if len(names) < 2:
@@ -64,7 +57,7 @@ def read_table(
         raise TableError("The file has a header but no rows of data.")
     limits.check_shape(*cells.shape)
     numbers = {name: _numbers(original[name][cells.index]) for name in cells if is_workbook}
-    layout = replace(layout, header_row=int(header_row) if any(header) else 0)
+    layout = replace(found, header_row=int(header_row) if any(header) else 0)
     return Table(original, set_aside, cells, layout, tuple(notes), sheets, numbers)
 
 
@@ -77,8 +70,11 @@ def as_text(column: pd.Series) -> pd.Series:
 
 
 def _tidied(column: pd.Series) -> pd.Series:
+    texts = as_text(column)
     # The writer puts an apostrophe before text that looks like a formula.
-    return as_text(column).str.replace(r"^'(\s*[-=+@])", r"\1", regex=True).str.strip(_SPACES)
+    if (is_guarded := texts.str.match("'[ \t\r\n]*[-=+@]")).any():
+        texts = texts.mask(is_guarded, texts.str[1:])
+    return texts.str.strip(_SPACES)
 
 
 def _numbers(column: pd.Series) -> np.ndarray:
@@ -111,7 +107,7 @@ def _first_match(cells: pd.DataFrame, pattern: str) -> str:
 
 def _check_lengths(cells: pd.DataFrame, lengths: pd.Series, header_row: int, width: int) -> None:
     """A stray delimiter pushes cells to the right, even if only an empty one falls off the end."""
-    ends, own = row_ends(cells), lengths[cells.index]
+    ends, own = parts.row_ends(cells), lengths[cells.index]
     usual = max(width, lengths.get(header_row, 0), int(own.median()))
     is_long = (ends > width) | ((ends == width) & (own > usual) & (ends < width).any())
     if is_long.any():
@@ -127,24 +123,19 @@ def _rows_to_set_aside(
     cells: pd.DataFrame, header: list[str], keep: tuple[int | str, ...], notes: list[Note]
 ) -> pd.Series:
     finders: dict[str, Callable[[pd.DataFrame], pd.Index]] = {
-        "header": lambda rest: further_headers(rest, header),
-        "note": note_rows,
+        "header": lambda rest: parts.further_headers(rest, header),
+        "note": parts.note_rows,
         "total": summary_rows,
     }
     set_aside: dict[int, str] = {}
     # An earlier output says which of its rows are not data.
     earlier = cells[header.index("label_status")] if "label_status" in header else pd.Series()
     for kind, find in {} if "all" in keep else finders.items():
-        if len(cells) and len(
-            rows := find(cells)
-            .union(earlier.index[earlier == kind])
-            .difference([*keep, *set_aside])
-        ):
+        rows = find(cells.drop(list(set_aside))).union(earlier.index[earlier == kind])
+        if len(rows := rows.difference([*keep, *set_aside])):
             gist = quoted(" ".join(filter(None, cells.loc[rows[0]])))
-            more = f" So do {len(rows) - 1:,} more rows." if len(rows) > 1 else ""
-            more = f" So does row {rows[1]}." if len(rows) == 2 else more
+            more = f" There are {len(rows):,} such rows." if len(rows) > 1 else ""
             text = f"Row {rows[0]} looks like a {kind}, and is kept out of the fit: {gist}.{more}"
             notes.append(Note(f"{text} If it is data, you can keep it.", "keep_row", str(rows[0])))
             set_aside |= dict.fromkeys(rows, kind)
-            cells = cells.drop(rows)
     return pd.Series(set_aside, dtype=TEXT)

@@ -35,9 +35,8 @@ def summary_rows(cells: pd.DataFrame) -> pd.Index:
         if is_named.all() or is_data.all():
             continue
         values = cells.iloc[:, :_CHECKED_COLUMNS].apply(_values)
-        values = values.loc[
-            :, values[is_data].count() > (cells[is_data] != "").sum()[values.columns] / 2
-        ]
+        n_filled = (cells.loc[is_data, values.columns] != "").sum()
+        values = values.loc[:, 2 * values[is_data].count() > n_filled]
         if at in values:  # In a column of numbers, the name cannot be a category.
             found += list(cells.index[~is_data])
             continue

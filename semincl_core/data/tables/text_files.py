@@ -34,7 +34,7 @@ def read_text(
     encoding = layout.encoding or _encoding(file.read())
     file.seek(0)
     try:
-        sample = file.read(_SAMPLE_BYTES).decode(encoding, "replace")
+        sample = file.read(_SAMPLE_BYTES).decode(encoding, "replace").replace("\0", "")
     except (LookupError, UnicodeError):
         raise TableError(f"{encoding[:40]!r} is not a known text encoding.") from None
     for name, pattern in _OTHER_FORMATS.items():

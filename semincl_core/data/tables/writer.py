@@ -13,8 +13,8 @@ from semincl_core.data.tables import TEXT, TableError, numbers
 FORMATS = ("csv", "tsv", "xlsx")
 _SHEET_ROWS, _CELL_CHARACTERS, _BLOCK_CELLS = 1_048_575, 32_767, 500_000
 # A spreadsheet runs a cell that starts like a formula. Signed numbers and lone signs are harmless.
-_FORMULA = r"(?s)\s*[=+\-@].+"
-_SIGNED = r"\s*(?:[+-][$€£]?[0-9.,' ]+(?:[eE][+-]?[0-9]+)?(?: ?[%€])?|[+-]+)\s*"
+_FORMULA = r"(?s)[ \t\r\n]*[=+\-@].+"
+_SIGNED = r" *(?:[+-][$€£]?[0-9.,' ]+(?:[eE][+-]?[0-9]+)?(?: ?[%€])?|[+-]+) *"
 _WHOLE, _DAY = "-?(?:0|[1-9][0-9]{0,14})", "(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}"
 _TYPES: dict[str, Callable[[str], object]] = {
     _WHOLE: int,
