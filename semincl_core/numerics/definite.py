@@ -1,4 +1,4 @@
-"""Cholesky factors, and what is solved with them. All matrices here are symmetric.
+"""Symmetric matrices: Gram products, Cholesky factors, and what is solved with them.
 
 In a browser, NumPy's general solver gives the same answers. It cannot use the triangle, so it takes
 two or three times as long as the LAPACK routines that are called everywhere else.
@@ -10,6 +10,17 @@ from semincl_core.numerics import IN_BROWSER, Floats
 
 if not IN_BROWSER:
     from scipy.linalg import lapack, solve_triangular
+
+
+def gram(H: Floats) -> Floats:
+    """HᵀH."""
+    if not IN_BROWSER:
+        return H.T @ H
+    # That NumPy has no BLAS, and its `@` neither uses the symmetry nor reads memory in order.
+    columns, product = np.ascontiguousarray(H.T), np.empty((H.shape[1],) * 2)
+    for i, column in enumerate(columns):
+        product[i, i:] = product[i:, i] = np.einsum("jk,k->j", columns[i:], column)
+    return product
 
 
 def cholesky(G: Floats) -> Floats | None:

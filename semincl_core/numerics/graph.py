@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semincl_core.numerics import IN_BROWSER, Floats, Ints
+from semincl_core.numerics.definite import gram
 from semincl_core.numerics.distances import SquaredDistances
 
 if not IN_BROWSER:  # A lesson's few rows need neither a sparse matrix nor a tree.
@@ -20,8 +21,9 @@ class Graph(NamedTuple):
     def form(self, H: Floats) -> Floats:
         """HᵀLap H, so that wᵀ(form)w = Σ weight · (fᵢ − fⱼ)² over the edges, with f = Hw."""
         if IN_BROWSER:
-            differences = H[self.edges[:, 0]] - H[self.edges[:, 1]]
-            return np.einsum("ki,kj->ij", differences, self.weights[:, None] * differences)
+            return gram(
+                np.sqrt(self.weights)[:, None] * (H[self.edges[:, 0]] - H[self.edges[:, 1]])
+            )
         half = coo_array((self.weights, tuple(self.edges.T)), shape=(len(H), len(H)))
         return H.T @ (laplacian(half + half.T).tocsr() @ H)
 
