@@ -49,7 +49,8 @@ class ComparisonResult:
             rows.append([str(name), _percent(rate), *cells])
         measure = "error (%)" if in_percent else " or ".join(sorted(measures))
         n_splits = self.runs["seed"].nunique()
-        title = f"Test {measure}: mean ± standard deviation over {n_splits} splits"
+        splits = "one split" if n_splits == 1 else f"{n_splits} splits"
+        title = f"Test {measure}: mean ± standard deviation over {splits}"
         return Sheet(title, ["Data set", "Labeled", *map(str, methods)], rows)
 
     def ranks(self) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Using an estimator or a transformer that a user hands us, with all the parts inside it."""
 
+from inspect import signature
 from typing import Any
 
 from sklearn.base import clone
@@ -17,12 +18,7 @@ def parts_of(model: Any) -> list[Any]:
 
 
 def reads_targets(transformer: Any) -> bool:
-    # The tags of most feature selectors say that they need no targets, yet they use them.
-    return any(
-        get_tags(part).target_tags.required
-        or (isinstance(part, SelectorMixin) and not isinstance(part, VarianceThreshold))
-        for part in [transformer, *parts_of(transformer)]
-    )
+    return any(map(_reads_targets_itself, [transformer, *parts_of(transformer)]))
 
 
 def seeded_copy(model: Any, seed: int, override: bool = False) -> Any:
@@ -31,3 +27,10 @@ def seeded_copy(model: Any, seed: int, override: bool = False) -> Any:
     names = [name for name, value in model.get_params().items() if override or value is None]
     model.set_params(**{name: seed for name in names if name.split("__")[-1] == "random_state"})
     return model
+
+
+def _reads_targets_itself(part: Any) -> bool:
+    # The tags of PLS and of most feature selectors say that they need no targets.
+    y = signature(part.fit).parameters.get("y")
+    selects = isinstance(part, SelectorMixin) and not isinstance(part, VarianceThreshold)
+    return selects or get_tags(part).target_tags.required or bool(y and y.default is y.empty)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.datasets import load_iris, make_moons
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import RandomTreesEmbedding
@@ -67,6 +68,8 @@ def test_a_transformer_that_reads_labels_never_sees_those_of_its_fold():
     rng = np.random.default_rng(0)
     X, noise = rng.normal(size=(40, 1000)), rng.normal(size=40)
     selecting = {"basis": SelectKBest(f_regression), "alpha": [1e-3, 1e-2], "n_centres": 10}
+    assert SemiNCLRegressor(**FIXED | selecting).fit(X, noise).validation_error_ > 0.9
+    selecting["basis"] = PLSRegression(2)
     assert SemiNCLRegressor(**FIXED | selecting).fit(X, noise).validation_error_ > 0.9
     X, y = load_iris(return_X_y=True)
     assert (
