@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from plotly.colors import qualitative
 
 from semincl_core.data import best_class
 from semincl_core.experiments import fits
@@ -25,13 +24,12 @@ from semincl_core.experiments.own_data.study import Study
 from semincl_core.figures import style
 from semincl_core.figures.captions import captioned
 from semincl_core.figures.chart import Axis, Chart, Trace, dots, line
-from semincl_core.figures.scatter import boundary, positive_region
+from semincl_core.figures.classes import class_leads, class_marker, class_regions
+from semincl_core.figures.scatter import boundary
 from semincl_core.figures.script import fit_code
 from semincl_core.numerics import Floats, Ints
 
-_COLOURS = (*style.CLASS_COLOURS, *qualitative.Vivid[1:10])
 _LOW_TO_HIGH = [[0, "#5b5bd6"], [0.35, "#17afc3"], [0.65, "#d9b310"], [1, "#e4572e"]]
-_SYMBOLS = (*style.CLASS_SYMBOLS, "diamond", "triangle-up", "cross", "triangle-down", "star")
 _MOST_IN_LEGEND = _MOST_COUNTS_WRITTEN = 12
 _MOST_DOTS = 1000
 
@@ -156,17 +154,9 @@ def _fitted(study: Study, grid: Grid, outputs: Floats) -> list[Trace]:
         }
         scale = {"colorscale": _LOW_TO_HIGH, "zmin": low, "zmax": high, "showscale": False}
         return [image | scale | {"opacity": 0.35, "zsmooth": "best", "hoverinfo": "skip"}]
-    # A class wins where its lead over the best other class is positive.
-    second, first = np.sort(outputs, axis=1)[:, -2:].T
-    leads = outputs - np.where(outputs == first[:, None], second[:, None], first[:, None])
-    regions = [
-        positive_region((x, y), leads[:, k], _COLOURS[k % len(_COLOURS)]) | {"opacity": 0.12}
-        for k in range(leads.shape[1])
-    ]
-    return [
-        *regions,
-        boundary("decision boundary", (x, y), leads[:, 1:], {"color": style.INK, "width": 2}),
-    ]
+    leads, look = class_leads(outputs), {"color": style.INK, "width": 2}
+    edges = boundary("decision boundary", (x, y), leads[:, 1:], look)
+    return [*class_regions((x, y), leads), edges]
 
 
 def _colour_range(study: Study) -> list[float]:
@@ -192,7 +182,7 @@ def _coloured(
             f"{'class' if is_label else 'predicted'} {_plain(label)}",
             x[values == k],
             y[values == k],
-            look | {"color": _COLOURS[k % len(_COLOURS)], "symbol": _SYMBOLS[k % len(_SYMBOLS)]},
+            look | class_marker(k),
             legendgroup=str(k),
             showlegend=is_label and len(labels) <= _MOST_IN_LEGEND,
             hoverinfo="name",

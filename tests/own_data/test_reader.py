@@ -190,7 +190,6 @@ def test_names_become_distinct():
     [
         ("", {}, "empty"),
         (HEADER, {}, "no rows"),
-        ("a\n1\n2\n", {}, "only one column"),
         (CLEAN + "1,Oslo, Norway,2,3,gold\n", {}, "Row 42 has 6 cells"),
         (CLEAN + "1,Oslo,1,25,30,\n", {}, "Row 42 has 6 cells, but the table has 5"),
         ("mpg,y\n7,32,1\n3,21,2\n", {}, "first column or for the last"),

@@ -6,6 +6,7 @@ from semincl_core.data.tables import TEXT, TableError, numbers
 from semincl_core.data.tables.columns import ColumnReader
 from semincl_core.experiments.own_data import wording
 from semincl_core.experiments.own_data.selection import likely_target
+from semincl_core.experiments.own_data.study import Choices, Study
 from tests.own_data.samples import csv, customers, matrix, read, study, xlsx
 
 TABLE = customers()
@@ -264,3 +265,10 @@ def test_hiding_keeps_the_share_and_every_class():
         assert sorted([*found.labeled, *found.hidden]) == list(range(40))
         assert (len(found.labeled), set(found.y[found.labeled])) == (4, {0, 1, 2})
         assert set(found.unlabeled) == set(found.hidden)
+
+
+def test_only_a_second_file_may_have_one_column():
+    with pytest.raises(TableError, match="only one column"):
+        study("plan\n1\n2\n")
+    found = Study(read("x,plan\n1,a\n2,b\n"), Choices("plan"), second=read("x\n1.5\n7\n"))
+    assert found.inputs.x.tolist() == [1, 2, 1.5, 7]

@@ -47,9 +47,6 @@ def read_table(
         for at, name in enumerate(parts.column_names(header))
         if header[at] or (cells[at] != "").any()
     }
-    if len(names) < 2:
-        advice = "A target and an input are needed. If the file has more, set the delimiter."
-        raise TableError(f"The file has only one column. {advice}", "delimiter")
     set_aside = _rows_to_set_aside(cells, header, layout.keep_row, notes)
     original = original.reindex(cells.index, columns=list(names)).fillna("").rename(columns=names)
     cells = cells[list(names)].rename(columns=names).drop(set_aside.index)
