@@ -104,7 +104,10 @@ class Session:
             raise QueryError("This chart does not suit these data.")
         if tool and isinstance(settings, Settings):
             found = replace(found, on_pointer=tools.pen(tool, settings.demo.drawing_setting))
-        return answer(Board(shown.base, is_presenting=presents), found, settings, want, query)
+        try:
+            return answer(Board(shown.base, is_presenting=presents), found, settings, want, query)
+        except ModuleNotFoundError:  # A link can hold marks for SSL-ELM, whose check needs SciPy.
+            raise QueryError("Only the app can show these settings.") from None
 
     @property
     def _memory(self) -> Memory:

@@ -12,7 +12,7 @@ const html = document.documentElement;
 let visits = 0;
 let saved; // the folder and the settings of the saved results that are on screen
 let leaving = Promise.withResolvers(); // It ends the queries that wait for Python on a page.
-let unanswered = 0; // presses and links whose effect is not on screen yet
+const unanswered = new Set(); // presses and links whose effect is not on screen yet
 
 const query = () => new URLSearchParams(location.search);
 const isOn = (text) => ["true", "1"].includes(text?.toLowerCase());
@@ -49,14 +49,16 @@ hub.useTransport(async (view, want, body) => {
 // Python answers in order, so only a change of page makes an answer too late.
 async function tell(method, args, dims = false) {
   const visit = visits;
-  html.classList.toggle("waiting", (unanswered += dims) > 0);
+  if (dims) unanswered.add(args);
+  html.classList.toggle("waiting", unanswered.size > 0);
   try {
     const state = JSON.parse(await python.call(method, args));
     if (visit !== visits) return;
     history.replaceState(null, "", `${location.pathname}${state.query && "?"}${state.query}${location.hash}`);
     show(state);
   } finally {
-    html.classList.toggle("waiting", (unanswered -= dims) > 0);
+    unanswered.delete(args);
+    html.classList.toggle("waiting", unanswered.size > 0);
   }
 }
 
@@ -76,8 +78,10 @@ async function showSaved(name) {
 async function visit(follows) {
   const { name, file } = pageAt(new URL(location)) ?? pages[0];
   const args = { file, query: location.search.slice(1), follows };
-  visits++;
+  const number = ++visits;
   if (!python.isLive) await showSaved(name).catch(() => {}); // Python will show the page if this cannot.
+  if (number !== visits) return;
+  unanswered.clear();
   const { settings = {} } = page.state;
   const differs = [...query()].some(([part, text]) => part in settings && text !== settings[part]);
   tell("visit", args, differs);

@@ -30,6 +30,7 @@ onmessage = async ({ data: { id, files, method, args } }) => {
   } catch (error) {
     console.error(error);
     // A Python error's message is its whole traceback, which ends with the cause.
-    postMessage({ id, problem: String(error.message ?? error).trim().split("\n").at(-1) });
+    const cause = String(error.message ?? error).trim().split("\n").at(-1);
+    postMessage({ id, problem: cause.replace(/^[\w.]+: /, "") });
   }
 };
