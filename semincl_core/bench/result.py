@@ -95,11 +95,12 @@ class ComparisonResult:
         test = "Nemenyi" if all_pairs else f"Bonferroni–Dunn against {escape(str(control))}"
         chart = Chart(
             f"Mean ranks on {n_sets} sets, {_percent(rate)} labeled",
-            Axis(f"mean rank (1 is best); each bar is one CD = {critical:.2f}"),
+            Axis(f"mean rank (1 is best, CD = {critical:.2f})"),
             ranks.method_axis([escape(str(name), quote=False) for name in ranked]),
             [ranks.rank_bars("mean rank", ranked, marker, all_pairs)],
             {"showlegend": False},
-            f"Methods whose bars do not overlap differ at the 5% level ({test}).",
+            f"Each bar is one critical difference (CD) long. Methods whose bars do not overlap<br>"
+            f"differ at the 5% level ({test}).",
         )
         return chart.to_plotly()
 

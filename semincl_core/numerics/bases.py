@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.definite import gram
 from semincl_core.numerics.dictionary import dictionary_entries
 from semincl_core.numerics.distances import SquaredDistances
 from semincl_core.numerics.scaling import Scaling
@@ -60,10 +61,10 @@ class HiddenLayers:
 
     def mean_gram(self, X: Floats) -> Floats:
         """B = UᵀU / V, streamed. It is zero without rows."""
-        gram = np.zeros((self.sizes.sum(), self.sizes.sum()))
+        total = np.zeros((self.sizes.sum(), self.sizes.sum()))
         for block in self.hidden_blocks(X):
-            gram += block.T @ block
-        return gram / max(len(X), 1)
+            total += gram(block)
+        return total / max(len(X), 1)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from semincl_core.cli.sweep import main
 from semincl_core.experiments import fits
 from semincl_core.experiments.caching import drop_results
-from semincl_core.experiments.settings import Settings
 from semincl_core.experiments.sweep import Run
+from semincl_core.experiments.sweep_settings import SweepSettings
 
 SMALL = ["--vary=lambda2=-0.1,0.3", "--vary=n_members=2,3", "--seeds=3", "--set=n_labeled=40"]
 
@@ -47,12 +47,20 @@ def test_it_writes_runs_summary_and_charts(sweep, tmp_path):
     sweep("--set", "noise=0.1", "--decompose")
     runs = pd.read_csv(tmp_path / "runs.csv").set_index(["lambda2", "n_members", "seed"])
     seed_1 = {"data_seed": 1, "network_seed": 1}
-    one = fits.semincl(Settings.of(lambda2=0.3, n_members=2, noise=0.1, n_labeled=40, **seed_1))
+    one = fits.semincl(SweepSettings(lambda2=0.3, n_members=2, noise=0.1, n_labeled=40, **seed_1))
     assert runs.error[0.3, 2, 1] == pytest.approx(one.test_error)
     assert runs.is_saddle[0.3, 2, 1] == (not one.is_minimum)
     differences = (runs.error - runs.ncl_error).groupby(level=[0, 1]).median()
     assert_allclose(pd.read_csv(tmp_path / "summary.csv").difference_median, differences)
     assert len(list(tmp_path.glob("*.html"))) == 5
+
+
+def test_journal_images_are_one_column_wide(sweep, monkeypatch):
+    figures = {}
+    monkeypatch.setattr("semincl_core.cli.sweep.write_images", lambda new, _: figures.update(new))
+    sweep("--journal", "1", "--titles")
+    assert [figure.layout.width / 96 for figure in figures.values()] == [3.5] * 3
+    assert figures["sweep_errors"].layout.annotations[0].text
 
 
 def test_a_stopped_sweep_shows_its_seeds_and_resumes_to_the_same_files(sweep, tmp_path):
