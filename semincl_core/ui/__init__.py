@@ -1,1 +1,1 @@
-"""Streamlit parts, and the quick channel that lets charts follow a slider between reruns."""
+"""The parts of the Streamlit app."""
