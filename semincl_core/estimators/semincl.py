@@ -1,6 +1,8 @@
 """SemiNCL (Chen, Jiang and Yao, 2018) as scikit-learn estimators."""
 
 import warnings
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -23,7 +25,7 @@ from semincl_core.estimators.basis import check_basis, make_layers
 from semincl_core.estimators.cv_results import cv_results
 from semincl_core.estimators.parameters import Searchable, candidates, check_choice
 from semincl_core.estimators.threads import one_thread
-from semincl_core.numerics import Floats, stability
+from semincl_core.numerics import Floats, Ints, stability
 from semincl_core.numerics.bases import (
     CENTRES,
     HiddenLayers,
@@ -33,14 +35,22 @@ from semincl_core.numerics.bases import (
     member_slices,
 )
 from semincl_core.numerics.decomposition import Decomposition, decompose
-from semincl_core.numerics.ensemble import PreparedNetworks, depends_on_labels
+from semincl_core.numerics.definite import gram
+from semincl_core.numerics.ensemble import depends_on_labels, trained
+from semincl_core.numerics.factored import (
+    MOST_DENSE_MEMBERS,
+    FactoredObjective,
+    Gram,
+    factored_folds,
+)
 from semincl_core.numerics.iterative import SOLVERS, History, RowProblem, iterate
-from semincl_core.numerics.objective import Penalties
+from semincl_core.numerics.objective import Moments, Objective, Penalties
 from semincl_core.numerics.selection import (
     ALPHA_GRID,
     LAMBDA1_GRID,
     PAPER_GRID,
     Candidate,
+    Fold,
     Grids,
     Validation,
     retuned_folds,
@@ -107,19 +117,13 @@ class _SemiNCL(SemiSupervised):
         training = self._read_training(X, y, X_unlabeled)
         seed = draw_seed(self.random_state)
         drawn = self._draw(training, n_centres, seed, networks)
-        prepared = PreparedNetworks(drawn, training.X, training.y, self.tune_bases)
-        self.networks_, labeled = prepared.networks, prepared.labeled
+        self.networks_ = trained(drawn, training.X, training.y, self.tune_bases)
 
-        L, B = self.networks_.hidden(training.X), self.networks_.mean_gram(training.X_unlabeled)
-        objective = prepared.objective(B)
+        L = self.networks_.hidden(training.X)
+        objective, make_folds = self._objective(drawn, L, training)
         chosen, self.cv_results_ = None, None
         if any(grid is None or len(grid) > 1 for grid in grids):
-            held_out = training.folds(seed)
-            folds = (
-                retuned_folds(drawn, training.X, training.y, training.X_unlabeled, held_out)
-                if depends_on_labels(drawn, self.tune_bases)
-                else subtracted_folds(drawn.sizes, L, training.y, labeled, B, held_out)
-            )
+            folds = make_folds(training.folds(seed))
             chosen = self._search(validation := Validation(objective, folds, training.y), grids)
             tried = [each._asdict() for each in validation.errors]
             self.cv_results_ = cv_results(tried, list(validation.errors.values()))
@@ -181,6 +185,24 @@ class _SemiNCL(SemiSupervised):
             drawn = self._first_members(given)
         usable = X_unlabeled if self.centres == "all" else X_unlabeled[:0]
         return make_layers(self.basis, drawn, X, usable, seed, is_classifier(self))
+
+    def _objective(
+        self, drawn: HiddenLayers, L: Floats, training: Training
+    ) -> tuple[Objective, Callable[[list[Ints]], list[Fold]]]:
+        """E on all rows, and a function that makes the folds for these held-out rows."""
+        networks, rows = self.networks_, (training.X, training.y, training.X_unlabeled)
+        X, y, X_unlabeled = rows
+        if self.n_members > MOST_DENSE_MEMBERS:
+            whole = FactoredObjective(networks, X, y, Gram(networks, X_unlabeled))
+            if whole.is_worthwhile:
+                return whole, partial(factored_folds, whole, drawn, self.tune_bases, *rows)
+            B = gram(whole.unlabeled.factor())
+        else:
+            B = networks.mean_gram(X_unlabeled)
+        objective = Objective(networks.sizes, labeled := Moments.of(L, y), B)
+        if depends_on_labels(drawn, self.tune_bases):
+            return objective, partial(retuned_folds, drawn, *rows)
+        return objective, partial(subtracted_folds, drawn.sizes, L, y, labeled, B)
 
     def _first_members(self, networks: Networks) -> Networks:
         n_members, n_features = len(networks.sizes), networks.centres.shape[1]

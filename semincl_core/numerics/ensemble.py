@@ -14,18 +14,22 @@ Layers = TypeVar("Layers", bound=HiddenLayers)
 
 
 def depends_on_labels(drawn: HiddenLayers, tune: bool) -> bool:
-    """Whether `PreparedNetworks` changes these layers. Only a Gaussian basis can be tuned."""
+    """Whether `trained` changes these layers. Only a Gaussian basis can be tuned."""
     return tune if is_gaussian(drawn) else drawn.reads_labels
+
+
+def trained(drawn: Layers, X: Floats, y: Floats, tune: bool) -> Layers:
+    if not depends_on_labels(drawn, tune):
+        return drawn
+    learn: Any = tune_networks if is_gaussian(drawn) else type(drawn).fitted_to_labels
+    return learn(drawn, X, y)
 
 
 class PreparedNetworks(Generic[Layers]):
     """Networks, tuned if asked, with their sums over labeled rows X and standardized targets y."""
 
     def __init__(self, drawn: Layers, X: Floats, y: Floats, tune: bool) -> None:
-        self.y, self.networks = y, drawn
-        if depends_on_labels(drawn, tune):
-            learn: Any = tune_networks if is_gaussian(drawn) else type(drawn).fitted_to_labels
-            self.networks = learn(drawn, X, y)
+        self.y, self.networks = y, trained(drawn, X, y, tune)
         self.labeled = Moments.of(self.networks.hidden(X), y)
 
     def objective(self, B: Floats, n_members: int | None = None) -> Objective:

@@ -17,7 +17,14 @@ from typing import NamedTuple
 import numpy as np
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.quadratic import Path, Stationary, stationary_path, stationary_point
+from semincl_core.numerics.definite import gram, minimum
+from semincl_core.numerics.quadratic import (
+    Path,
+    Stationary,
+    penalty_limit,
+    stationary_path,
+    stationary_point,
+)
 
 
 class Penalties(NamedTuple):
@@ -58,7 +65,7 @@ class Moments:
 
     @classmethod
     def of(cls, L: Floats, y: Floats) -> "Moments":
-        return cls(L.T @ L, L.T @ y, float(np.sum(y**2)), len(L))
+        return cls(gram(L), L.T @ y, float(np.sum(y**2)), len(L))
 
     def __sub__(self, other: "Moments") -> "Moments":
         return Moments(
@@ -75,14 +82,26 @@ class Objective:
     def __init__(self, sizes: Ints, labeled: Moments, B: Floats) -> None:
         self.n_members = len(sizes)
         self.n_units = W = int(sizes.sum())
-        owner = np.repeat(np.arange(self.n_members), sizes)
-        same_member = owner[:, None] == owner
-        spread = same_member - 1 / self.n_members
         self.A = labeled.gram[:W, :W] / labeled.n_rows
         self.b = labeled.cross[:W] / labeled.n_rows
         self._mean_square = labeled.squares / labeled.n_rows
-        self._forms = np.stack([self.A * same_member, self.A * spread, B[:W, :W] * spread])
-        _, self.labeled_diversity, self.unlabeled_diversity = self._forms
+        self._forms = self._stack_forms(sizes, self.A, B[:W, :W])
+
+    @staticmethod
+    def _stack_forms(sizes: Ints, A: Floats, B: Floats) -> Floats:
+        """D(A), P(A) and P(B)."""
+        owner = np.repeat(np.arange(len(sizes)), sizes)
+        same_member = owner[:, None] == owner
+        spread = same_member - 1 / len(sizes)
+        return np.stack([A * same_member, A * spread, B * spread])
+
+    @property
+    def labeled_diversity(self) -> Floats:
+        return self._forms[1]
+
+    @property
+    def unlabeled_diversity(self) -> Floats:
+        return self._forms[2]
 
     def hessian(self, penalties: Penalties) -> Floats:
         """G, which is M / 2 times the Hessian of E."""
@@ -95,6 +114,15 @@ class Objective:
         """Equation 6: Gw = b."""
         return stationary_point(self.hessian(penalties), self.b)
 
+    def minimum(self, penalties: Penalties) -> Floats | None:
+        """The same weights, or None if they are a saddle point."""
+        return minimum(self.hessian(penalties), self.b)
+
+    def lambda2_limit(self, penalties: Penalties) -> float:
+        """The λ2 below which there is a minimum, at this λ1 and α."""
+        base = self.hessian(penalties._replace(lambda2=0.0))
+        return penalty_limit(base, self.unlabeled_diversity)
+
     def path(self, penalties: Penalties, name: str, values: Sequence[float]) -> Path:
         """The stationary points as "lambda1" or "lambda2" takes each of these values."""
         form = {"lambda1": self.labeled_diversity, "lambda2": self.unlabeled_diversity}[name]
@@ -102,7 +130,7 @@ class Objective:
         return stationary_path(base, form, self.b, np.array(values))
 
     def terms(self, weights: Floats) -> Terms:
-        own, labeled, unlabeled = np.sum(weights * (self._forms @ weights), axis=(1, 2))
+        own, labeled, unlabeled = np.sum(weights * self._form_products(weights), axis=(1, 2))
         M = self.n_members
         error = (own - 2 * np.vdot(weights, self.b)) / M + self._mean_square
         # None of these can be negative, except by rounding.
@@ -113,3 +141,6 @@ class Objective:
         """tr(G⁻¹A) / M: the trace of the map from targets to the ensemble's fitted values."""
         smoother = stationary_point(self.hessian(penalties), self.A).weights
         return float(np.trace(smoother)) / self.n_members
+
+    def _form_products(self, weights: Floats) -> Floats:
+        return self._forms @ weights

@@ -11,8 +11,6 @@ from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import HiddenLayers, sample_rows
 from semincl_core.numerics.ensemble import PreparedNetworks
 from semincl_core.numerics.objective import Moments, Objective, Penalties
-from semincl_core.numerics.quadratic import minimum
-from semincl_core.numerics.stability import lambda2_limit
 
 PAPER_GRID = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 LAMBDA1_GRID = (0.0, 0.5, 0.9, 0.99)
@@ -60,14 +58,17 @@ def retuned_folds(
     drawn: HiddenLayers, X: Floats, y: Floats, X_unlabeled: Floats, held_out: Iterable[Ints]
 ) -> list[Fold]:
     """Folds that each tune their own bases, so that no row is scored by bases that saw it."""
-    unlabeled = sample_rows(X_unlabeled, _UNLABELED_ROWS_PER_FOLD, np.random.default_rng(0))
-    folds = []
+    unlabeled, folds = fold_sample(X_unlabeled), []
     for rows in held_out:
         X_kept, y_kept = np.delete(X, rows, axis=0), np.delete(y, rows, axis=0)
         prepared = PreparedNetworks(drawn, X_kept, y_kept, tune=True)
         objective = prepared.objective(prepared.networks.mean_gram(unlabeled))
         folds.append(Fold(objective, rows, prepared.networks.hidden(X[rows])))
     return folds
+
+
+def fold_sample(X_unlabeled: Floats) -> Floats:
+    return sample_rows(X_unlabeled, _UNLABELED_ROWS_PER_FOLD, np.random.default_rng(0))
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Validation:
             return self._best(product(lambda1s, NEGATIVE_LAMBDA2, alphas), saddles)
         lambda1, _, alpha = first.penalties
         objectives = [self.whole, *(fold.objective for fold in self.folds)]
-        limit = min(lambda2_limit(objective, first.penalties) for objective in objectives)
+        limit = min(objective.lambda2_limit(first.penalties) for objective in objectives)
         if np.isinf(limit):  # One member or no unlabeled rows: λ2 changes nothing.
             return first
         positive = [share * limit for share in SHARES_OF_LIMIT]
@@ -127,4 +128,4 @@ class Validation:
 def _solve(objective: Objective, penalties: Penalties, saddles: bool) -> Floats | None:
     if saddles:
         return objective.solve(penalties).weights
-    return minimum(objective.hessian(penalties), objective.b)
+    return objective.minimum(penalties)

@@ -23,8 +23,7 @@ def lambda1_limit(objective: Objective, penalties: Penalties) -> float:
 
 def lambda2_limit(objective: Objective, penalties: Penalties) -> float:
     """The λ2 below which there is a minimum, at this λ1 and α."""
-    base = objective.hessian(penalties._replace(lambda2=0.0))
-    return penalty_limit(base, objective.unlabeled_diversity)
+    return objective.lambda2_limit(penalties)
 
 
 def spectrum(objective: Objective, penalties: Penalties) -> Floats:
