@@ -15,7 +15,6 @@ import time
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from threading import Thread
 from urllib.parse import urlparse
@@ -34,7 +33,7 @@ SLOW_LINK = {
 }
 TEXT = (".html", ".js", ".css", ".json")
 PAGES = ("index.html", "eight-gaussians.html", "playground.html", "hessian-bound.html")
-RUNS = 3
+CACHED_VISITS = 3
 DRAG_SECONDS = 2
 
 
@@ -87,19 +86,15 @@ async def load(page: Page, url: str) -> tuple[float, float]:
 
 
 async def loads(browser: Browser, url: str, sent: list[int]) -> None:
-    rows = []
-    for _ in range(RUNS):
-        page = await browser.new_page(viewport={"width": 1366, "height": 768})
-        cdp = await page.context.new_cdp_session(page)
-        await cdp.send("Network.enable")
-        await cdp.send("Network.emulateNetworkConditions", SLOW_LINK)
+    page = await browser.new_page(viewport={"width": 1366, "height": 768})
+    cdp = await page.context.new_cdp_session(page)
+    await cdp.send("Network.enable")
+    await cdp.send("Network.emulateNetworkConditions", SLOW_LINK)
+    for visit in ("first", *["cached"] * CACHED_VISITS):
         sent.clear()
-        rows.append((*await load(page, url), sum(sent) / 1e6, *await load(page, url)))
-        await page.context.close()
-    print(
-        "first visit: figure {:.1f} s, live {:.1f} s, {:.1f} MB\n"
-        "cached:      figure {:.1f} s, live {:.1f} s".format(*map(median, zip(*rows, strict=True)))
-    )
+        figure, live = await load(page, url)
+        print(f"{visit} visit: figure {figure:.1f} s, live {live:.1f} s, {sum(sent) / 1e6:.1f} MB")
+    await page.context.close()
 
 
 async def drags(browser: Browser, url: str) -> None:

@@ -4,7 +4,7 @@ import json
 import pickle
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +17,7 @@ from semincl_core.live.lessons import Lesson
 from semincl_core.live.links import PRESENT
 from semincl_core.site import SiteError, runtime
 from semincl_core.site.pages import NAVIGATION
-from semincl_core.site.runtime import Files
+from semincl_core.site.runtime import Files, Say
 from semincl_core.site.session import Session
 
 _PACKAGE = Path(__file__).parents[1]
@@ -28,20 +28,22 @@ _SIGNATURE = '<meta name="generator" content="semincl site">'
 _OUR_FOLDER = re.compile(r"semincl-(app|python)-[0-9a-f]{12}")
 
 
-def build(folder: Path, lessons: Sequence[Lesson], say: Callable[[str], object]) -> None:
+def build(folder: Path, lessons: Sequence[Lesson], say: Say) -> None:
     """Other files in the folder stay. If this fails, so does a site that was there before."""
     _check_folder(folder)
     _check_lessons(lessons)
     packages = runtime.fetch(say)
+    ours = runtime.zipped(_modules() | {"lessons.pickle": pickle.dumps(lessons, 5)})
+    python = runtime.python_files(packages, ours, say)
     say("Computing the first figures")
     session = Session(lessons)
-    python = runtime.python_files(packages)
-    app = _scripts() | runtime.page_files(packages) | _first_results(session)
-    app["semincl.zip"] = runtime.zipped(_modules() | {"lessons.pickle": pickle.dumps(lessons, 5)})
+    app = (
+        _scripts() | runtime.page_files(packages) | _first_results(session) | {"semincl.zip": ours}
+    )
     # A name that follows the contents keeps a browser from mixing two builds.
     app_name, python_name = _name("app", app), _name("python", python)
     downloads = {f"{python_name}/{name}": len(content) for name, content in python.items()}
-    downloads[f"{app_name}/semincl.zip"] = len(app["semincl.zip"])
+    downloads[f"{app_name}/semincl.zip"] = len(ours)
     places = [
         {"name": page.name, "file": page.file, "place": page.place}
         for page in session.pages.values()

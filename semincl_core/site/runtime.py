@@ -20,6 +20,7 @@ from semincl_core.site import SiteError
 
 Files = dict[str, bytes]
 """Contents, by their relative paths."""
+Say = Callable[[str], object]
 
 _PYODIDE, _PLOTLY = "pyodide", "plotly.js-cartesian-dist-min"
 _FONT, _LICENCE_TEXTS = "@fontsource-variable/source-sans-3", "spdx-license-list"
@@ -27,9 +28,10 @@ NPM = {_PYODIDE: "314.0.8", _PLOTLY: "4.1.1", _FONT: "5.3.2", _LICENCE_TEXTS: "6
 WHEELS = {"numpy": "2.6.0", "contourpy": "1.4.0", "cachetools": "8.0.5"}
 # The wheels must be built for this release of Pyodide.
 _PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
+_LIBRARIES = ("python_stdlib.zip", "packages.zip")
 _UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples"}
 _PYODIDE_NOTICE = f"""\
-Pyodide {NPM[_PYODIDE]} is made by the Pyodide contributors and Mozilla. It is included unchanged,
+Pyodide {NPM[_PYODIDE]} is made by the Pyodide contributors and Mozilla. It is included
 under the Mozilla Public License 2.0. Its source is at https://github.com/pyodide/pyodide.
 
 It contains Python, by the Python Software Foundation, and it is built with Emscripten and musl.
@@ -42,7 +44,7 @@ def cache_folder() -> Path:
     return user_cache_path("semincl") / "site"
 
 
-def fetch(say: Callable[[str], object]) -> dict[str, Files]:
+def fetch(say: Say) -> dict[str, Files]:
     """The files of each package, by its name."""
     wanted = {name: cache_folder() / f"{Path(name).name}-{v}" for name, v in (NPM | WHEELS).items()}
     missing = [name for name, archive in wanted.items() if not archive.exists()]
@@ -53,15 +55,9 @@ def fetch(say: Callable[[str], object]) -> dict[str, Files]:
     return {name: _unpacked(name, archive) for name, archive in wanted.items()}
 
 
-def python_files(packages: Mapping[str, Files]) -> Files:
+def python_files(packages: Mapping[str, Files], ours: bytes, say: Say) -> Files:
     """What a worker needs. The large files are compressed, since not every host would do that."""
     pyodide = packages[_PYODIDE]
-    modules = {
-        path: content
-        for name in WHEELS
-        for path, content in packages[name].items()
-        if path.endswith((".py", ".so")) and _UNUSED_FOLDERS.isdisjoint(path.split("/"))
-    }
     lock = json.loads(pyodide["pyodide-lock.json"]) | {"packages": {}}
     # Some hosts would unpack a file that ends in .gz.
     return {
@@ -69,9 +65,7 @@ def python_files(packages: Mapping[str, Files]) -> Files:
         "pyodide-lock.json": json.dumps(lock).encode(),
         "pyodide.asm.js.bin": gzip.compress(pyodide["pyodide.asm.mjs"], mtime=0),
         "pyodide.asm.wasm.bin": gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0),
-        "python_stdlib.zip": pyodide["python_stdlib.zip"],
-        "packages.zip": zipped(modules),
-    }
+    } | _libraries(packages, ours, say)
 
 
 def page_files(packages: Mapping[str, Files]) -> Files:
@@ -112,14 +106,49 @@ def zipped(files: Files) -> bytes:
     return buffer.getvalue()
 
 
+def _libraries(packages: Mapping[str, Files], ours: bytes, say: Say) -> Files:
+    """Python's library and the wheels, with bytecode for what the archive `ours` imports."""
+    versions = "-".join([NPM[_PYODIDE], *WHEELS.values()])
+    cached = {name: cache_folder() / f"compiled-{versions}-{name}" for name in _LIBRARIES}
+    if not all(path.exists() for path in cached.values()):
+        say("Compiling Python's library")
+        modules = {
+            path: content
+            for name in WHEELS
+            for path, content in packages[name].items()
+            if path.endswith((".py", ".so")) and _UNUSED_FOLDERS.isdisjoint(path.split("/"))
+        }
+        files = packages[_PYODIDE] | {"packages.zip": zipped(modules), "semincl.zip": ours}
+        with TemporaryDirectory(dir=cache_folder()) as folder:
+            for name, content in files.items():
+                Path(folder, name).write_bytes(content)
+            script = shutil.copy(Path(__file__).with_name("precompile.mjs"), folder)
+            problem = "Node.js could not run Python. Version 20 or newer is needed."
+            _run([_program("node"), script, *_LIBRARIES], folder, problem)
+            for name, path in cached.items():
+                Path(folder, name).replace(path)
+    return {name: path.read_bytes() for name, path in cached.items()}
+
+
+def _program(name: str) -> str:
+    if (path := shutil.which(name)) is None:
+        raise SiteError(
+            f"{name} is needed to prepare Python for the browser, and it is not on PATH. "
+            "Install Node.js with npm, and try again."
+        )
+    return path
+
+
+def _run(command: list[str], folder: str | None, problem: str) -> None:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise SiteError(f"{problem} It said:\n{done.stderr.strip()[-2000:]}")
+
+
 def _command(name: str) -> list[str]:
     """It saves the package's archive in the folder that is added as its last argument."""
     if name in NPM:
-        if (npm := shutil.which("npm")) is None:
-            raise SiteError(
-                "npm is needed to fetch Python for the browser, and it is not on PATH. "
-                "Install Node.js, which includes it, and try again."
-            )
+        npm = _program("npm")
         return [npm, "pack", f"{name}@{NPM[name]}", "--loglevel=error", "--pack-destination"]
     if not find_spec("pip"):
         raise SiteError(
@@ -133,13 +162,10 @@ def _command(name: str) -> list[str]:
 def _download(name: str, command: list[str], archive: Path) -> None:
     archive.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=archive.parent) as folder:
-        done = subprocess.run([*command, folder], capture_output=True, text=True, errors="replace")
-        if done.returncode or not (saved := next(Path(folder).iterdir(), None)):
-            raise SiteError(
-                f"{'npm' if name in NPM else 'pip'} could not fetch {name}. The first build needs "
-                f"a connection to its registry. It said:\n{done.stderr.strip()}"
-            )
-        saved.replace(archive)
+        tool = "npm" if name in NPM else "pip"
+        problem = f"{tool} could not fetch {name}. The first build needs a connection."
+        _run([*command, folder], None, problem)  # The user's own folder may configure the tool.
+        next(Path(folder).iterdir()).replace(archive)
 
 
 def _unpacked(name: str, archive: Path) -> Files:

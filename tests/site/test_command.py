@@ -16,7 +16,7 @@ def contents(folder):
 def write(tmp_path, monkeypatch):
     """Runs the command with a lesson of this text. The slow parts are left out of the site."""
     for name in ("python_files", "page_files", "licences"):
-        monkeypatch.setattr(runtime, name, lambda _: {})
+        monkeypatch.setattr(runtime, name, lambda *_: {})
     monkeypatch.setattr(runtime, "NPM", {})
     monkeypatch.setattr(runtime, "WHEELS", {})
     monkeypatch.setattr(runtime, "cache_folder", lambda: tmp_path / "cache")

@@ -61,7 +61,6 @@ export async function start(sizes, warmUp) {
     words.textContent = "Downloading Python. The figures will follow your changes when it is ready.";
     files = await download(sizes);
     words.textContent = "Starting Python. The figures will follow your changes in a moment.";
-    bar.removeAttribute("value");
     started(await launch(files));
   } catch (error) {
     bar.hidden = true;
