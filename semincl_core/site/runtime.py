@@ -123,7 +123,7 @@ def _libraries(packages: Mapping[str, Files], ours: bytes, say: Say) -> Files:
             for name, content in files.items():
                 Path(folder, name).write_bytes(content)
             script = shutil.copy(Path(__file__).with_name("precompile.mjs"), folder)
-            problem = "Node.js could not run Python. Version 20 or newer is needed."
+            problem = "Node.js could not run Python. Version 18 or newer is needed."
             _run([_program("node"), script, *_LIBRARIES], folder, problem)
             for name, path in cached.items():
                 Path(folder, name).replace(path)
