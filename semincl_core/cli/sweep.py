@@ -7,12 +7,12 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from semincl_core.bench.progress import progress_bar
 from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
 from semincl_core.cli.journal import add_journal_options, for_journal
 from semincl_core.data.files import write_text
+from semincl_core.estimators.threads import one_thread
 from semincl_core.experiments.bias_variance import bias_variance_run
 from semincl_core.experiments.demos import DEMOS
 from semincl_core.experiments.fields import SettingsError
@@ -72,15 +72,22 @@ def _parser() -> argparse.ArgumentParser:
         "give it twice for a map (default: lambda2)",
     )
     parser.add_argument(
-        "--dataset", default="sinc", help=f"one of {', '.join(DEMOS)} (default: sinc)"
+        "--dataset",
+        default=SweepSettings.dataset,
+        help=f"one of {', '.join(DEMOS)} (default: %(default)s)",
     )
-    parser.add_argument("--seeds", default="20", metavar="N", help="2 to 100 (default: 20)")
+    parser.add_argument(
+        "--seeds",
+        default=str(SweepSettings.n_seeds),
+        metavar="N",
+        help="2 to 100 (default: %(default)s)",
+    )
     parser.add_argument(
         "--set",
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help=f"any of {', '.join(DemoSettings.declarations())}",
+        help=f"any of {', '.join(DemoSettings.declarations())} (default: as on the page)",
     )
     parser.add_argument(
         "--decompose",
@@ -105,7 +112,7 @@ def _settings(options: argparse.Namespace) -> SweepSettings:
         raise SettingsError([f"{both.pop()} cannot be both varied and set."])
     for suffix, (name, values) in zip(("", "2"), varied.items(), strict=False):
         texts |= {f"vary{suffix}": name, f"values{suffix}": values}
-    return SweepSettings().updated(texts)
+    return SweepSettings.of().updated(texts)
 
 
 def _finish(run: Run, settings: SweepSettings, store: RunStore) -> None:
@@ -114,7 +121,7 @@ def _finish(run: Run, settings: SweepSettings, store: RunStore) -> None:
     if saved := store.load(key):
         arrays = np.load(BytesIO(saved))
         run.restore({name: value if value.ndim else value.item() for name, value in arrays.items()})
-    with threadpool_limits(1), progress_bar() as show:
+    with one_thread(), progress_bar() as show:
         while not run.is_finished:
             show(f"{run.seeds_done} of {run.n_seeds} seeds", run.seeds_done / run.n_seeds)
             run.finish_seed()
@@ -143,10 +150,7 @@ def _write(
             figures[name] = for_journal([chart], chart.title, options)
         else:
             figures[name] = chart.to_plotly().update_layout(width=900, height=540)
-        texts |= {
-            f"{name}.html": chart.to_html(),
-            f"{name}.csv": chart.to_csv(),
-        }
+        texts |= {f"{name}.html": chart.to_html(), f"{name}.csv": chart.to_csv()}
     with folder.replacing_files(_seed_keys(runs, settings)) as draft:
         for name, text in texts.items():
             write_text(draft / name, text)

@@ -72,7 +72,7 @@ class BiasVarianceRun(Run):
 def bias_variance_run(settings: SweepPlan) -> BiasVarianceRun:
     """The run along the first varied parameter, as far as it has come."""
     first = settings.variations()[0]
-    return _run(settings.without_extras(first), (first,), settings.n_seeds)
+    return _run(settings.cache_key(first), (first,), settings.n_seeds)
 
 
 _run = cached(16)(BiasVarianceRun)

@@ -82,7 +82,7 @@ class ErrorRun(Run):
 def error_run(settings: SweepPlan) -> ErrorRun:
     """The run for these settings, as far as it has come."""
     variations = settings.variations()
-    return _error_run(settings.without_extras(*variations), variations, settings.n_seeds)
+    return _error_run(settings.cache_key(*variations), variations, settings.n_seeds)
 
 
 _error_run = cached(16)(ErrorRun)

@@ -10,7 +10,7 @@ from semincl_core.experiments.fields import Choice, Flag, Number, SettingsError,
 from semincl_core.experiments.settings import DemoSettings, FitSettings, Settings
 
 MAX_VALUES = 51
-# Costliest to change first: a sweep keeps this order, so the later ones reuse the earlier's work.
+# The most costly parameter to change comes first. A sweep changes that one least often.
 PARAMETERS = {
     "n_labeled": "labeled points",
     "n_unlabeled": "unlabeled points",
@@ -19,18 +19,21 @@ PARAMETERS = {
     "lambda1": "λ1",
     "lambda2": "λ2",
 }
-_USUAL = {
+_STANDARD_VALUES = {
     "n_labeled": "10,20,40,80,160,320,640,1280",
     "n_unlabeled": "0,1,2,5,10,20,50,100,200,500,1000,2000,5000",
     "n_members": "1,2,3,5,8,12,18,25,35,50",
     "alpha": ",".join(f"1e{exponent}" for exponent in range(-8, 1)),
     "lambda1": "0:1.2:25",
-    "lambda2": ",".join(
-        f"{sign}{size}"
-        for sign in "-+"
-        for size in (0, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.02, 0.05, 0.1, 0.3, 1)
-    ),
+    "lambda2": "-1,-0.3,-0.1,-0.03,-0.01,0,0.01,0.015,0.02,0.03,0.04,0.05,0.06,0.07,0.08,"
+    "0.1,0.12,0.15,0.2,0.25,0.3,0.4,0.5,0.7,1",
 }
+# If centres can lie far from every label, the limit of λ2 can be tiny.
+_LAMBDA2_NEAR_ZERO = ",".join(
+    f"{sign}{size}"
+    for sign in "-+"
+    for size in (0, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.02, 0.05, 0.1, 0.3, 1)
+)
 _VALUES_HELP = (
     "Type a list such as 0, 0.1, 0.5, or from:to:count such as 0:1:11. "
     "Leave it empty for a standard range."
@@ -74,9 +77,9 @@ class SweepPlan(FitSettings):
     n_seeds: int = setting(
         20, Number("Seeds", "Each seed gives new data and new networks.", tuple(range(2, 101)))
     )
-    stopped: bool = setting(False, Flag("Stopped", "Keep what is done, and compute no more."))
+    stopped: bool = setting(False, Flag("Stopped", "Keep the finished seeds, and compute no more."))
     stopped_at: int = setting(
-        0, Number("Stopped at", "This many seeds were done at the stop.", tuple(range(101)))
+        0, Number("Stopped at", "The sweep stopped after this many seeds.", tuple(range(101)))
     )
 
     def __post_init__(self) -> None:
@@ -91,16 +94,22 @@ class SweepPlan(FitSettings):
         )
 
     def variations(self) -> tuple[Variation, ...]:
-        first = _variation(self.vary, self.values)
+        first = _variation(self.vary, self.values.strip() or self._standard_values(self.vary))
         if self.vary2 in ("none", self.vary):
             return (first,)
-        return first, _variation(self.vary2, self.values2)
+        second = _variation(self.vary2, self.values2.strip() or self._standard_values(self.vary2))
+        return first, second
 
-    def without_extras(self, *variations: Variation) -> Self:
-        """A cache key, which is equal for all settings that give the same results."""
+    def cache_key(self, *variations: Variation) -> Self:
+        """These settings as a cache key. All settings that give the same results share it."""
         extras = self.declarations().keys() - DemoSettings.declarations().keys()
         reset = {name: getattr(type(self), name) for name in extras}
         return replace(self, **reset | {name: values[-1] for name, values in variations})
+
+    def _standard_values(self, name: str) -> str:
+        if name == "lambda2" and self.centres == "all":
+            return _LAMBDA2_NEAR_ZERO
+        return _STANDARD_VALUES[name]
 
 
 @dataclass(frozen=True)
@@ -112,7 +121,7 @@ class SweepSettings(SweepPlan, Settings):
 def _variation(name: str, text: str) -> Variation:
     declared = FitSettings.declarations()[name]
     assert isinstance(declared, Number)
-    values = parse_values(text.strip() or _USUAL[name])
+    values = parse_values(text)
     if declared.is_whole and ":" in text:
         values = np.round(values).tolist()
     try:

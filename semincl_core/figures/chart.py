@@ -265,6 +265,11 @@ def area(name: str, x: ArrayLike, y: ArrayLike, colour: str, **options: Any) -> 
     return _scatter(name, x, y) | fill | options
 
 
+def band(x: Floats, low: Floats, high: Floats, colour: str, **options: Any) -> Trace:
+    """The area between two curves."""
+    return area("", np.append(x, x[::-1]), np.append(low, high[::-1]), colour, **options)
+
+
 def heatmap(
     name: str, x: ArrayLike, y: ArrayLike, values: Floats, scale: Axis, colours: list[Any]
 ) -> Trace:
@@ -291,8 +296,8 @@ def heatmap(
     }
 
 
-def band(start: float, end: float, words: str, colour: str) -> dict[str, object]:
-    """A shape that shades a stretch of the x axis."""
+def shaded_range(start: float, end: float, words: str, colour: str) -> dict[str, object]:
+    """A shape that shades the plot between two values of x."""
     ends = {"x0": start, "x1": end, "yref": "paper", "y0": 0, "y1": 1}
     label = {"text": words, "textposition": "top center", "font": {"color": style.GREY}}
     look = {"fillcolor": colour, "line": {"width": 0}, "layer": "below"}

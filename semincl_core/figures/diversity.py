@@ -17,7 +17,7 @@ from semincl_core.figures.axes import (
     saddle_veil,
 )
 from semincl_core.figures.captions import captioned
-from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, heatmap, line
+from semincl_core.figures.chart import Axis, Chart, Trace, area, band, dots, heatmap, line
 from semincl_core.figures.fit import gap_layout
 from semincl_core.figures.scatter import boundary, cloud
 from semincl_core.numerics import Floats, Mask
@@ -141,11 +141,10 @@ def _three_terms(
 ) -> list[Trace]:
     """The band between the two errors is as tall as the diversity."""
     shown = slice(None) if filled is None else filled
-    outline = np.append(x[shown], x[shown][::-1])
-    band = np.append(member_error[shown], ensemble[shown][::-1])
+    colour = style.faint(style.DIVERSITY["color"], 0.25)
     return [
         line("member error", x, member_error, style.MEMBER_ERROR),
-        area("", outline, band, style.faint(style.DIVERSITY["color"], 0.25)),
+        band(x[shown], ensemble[shown], member_error[shown], colour),
         line("diversity", x, spread, style.DIVERSITY),
         line("ensemble error", x, ensemble, _ENSEMBLE),
     ]

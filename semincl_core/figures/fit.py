@@ -13,7 +13,7 @@ from semincl_core.experiments.settings import DemoSettings, Settings
 from semincl_core.figures import style
 from semincl_core.figures.axes import input_axes
 from semincl_core.figures.captions import describe
-from semincl_core.figures.chart import STRIP, Chart, Trace, band, dots, lines, numbered
+from semincl_core.figures.chart import STRIP, Chart, Trace, dots, lines, numbered, shaded_range
 from semincl_core.figures.scatter import boundary, class_dots, cloud, positive_region
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_slices
@@ -80,7 +80,7 @@ def gap_layout(sample: Sample) -> dict[str, object]:
     """The part of a layout that shades a curve's gap, if it has one."""
     if sample.demo.gap is None:
         return {}
-    return {"shapes": [band(*sample.demo.gap(sample), "no labels", style.GAP_SHADE)]}
+    return {"shapes": [shaded_range(*sample.demo.gap(sample), "no labels", style.GAP_SHADE)]}
 
 
 def on_data_axes(settings: DemoSettings, title: str, traces: Sequence[Trace]) -> Chart:

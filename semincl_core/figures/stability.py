@@ -119,7 +119,7 @@ def _colours(settings: MapSettings, x: Axis, y: Axis, edge: _Edge) -> Trace:
     cells = _columns(x, columns), y.spread(3 * columns - 1)  # Only a column costs a solve.
     values = plane.errors(fit.prepared, fit.objective, settings.alpha, *cells)
     is_minimum = np.array(cells[1])[:, None] < np.interp(cells[0], *edge, right=-np.inf)
-    scale = _error_scale(fit.data, values[is_minimum])
+    scale = error_scale(fit.data, values[is_minimum])
     return heatmap(scale.title, *cells, values, scale, style.GOOD_TO_BAD)
 
 
@@ -131,7 +131,7 @@ def _eigenvalue_map(objective: Objective, alpha: float, x: Axis, y: Axis, decade
     return heatmap(scale.title, *cells, values, scale, style.NEGATIVE_TO_POSITIVE)
 
 
-def _error_scale(data: Dataset, errors: Floats) -> Axis:
+def error_scale(data: Dataset, errors: Floats) -> Axis:
     """The colours span the errors of the minima, except the worst tenth."""
     low, high = np.quantile(errors, [0, 0.9])
     step = 10.0 ** np.floor(np.log10(high or 1.0)) * 0.4

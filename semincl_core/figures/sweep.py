@@ -14,32 +14,34 @@ from semincl_core.experiments.intervals import FEWEST_SAMPLES, median_interval, 
 from semincl_core.experiments.sweep import ErrorRun, Run, error_run
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepPlan, Variation
 from semincl_core.figures import style
-from semincl_core.figures.axes import (
-    error_axis,
-    error_axis_showing,
-    squared_error_axis,
-    variance_decade,
-)
+from semincl_core.figures.axes import fitted_error_axis, squared_error_axis, variance_decade
 from semincl_core.figures.captions import describe
-from semincl_core.figures.chart import Axis, Chart, Trace, dots, heatmap, line
+from semincl_core.figures.chart import Axis, Chart, Trace, band, dots, heatmap, line
 from semincl_core.figures.scatter import boundary, positive_region
-from semincl_core.numerics import Floats
+from semincl_core.figures.stability import error_scale
+from semincl_core.numerics import Floats, Mask
 
 R = TypeVar("R", bound=Run)
-_MOST_QUICK_UNITS = 400
+_MAX_UNITS_OF_A_QUICK_FIT = 400
 
 
 def sweep_errors(settings: SweepPlan, seconds: float = np.inf) -> Chart:
     run, data = _advanced(error_run(settings), settings, seconds), settings.source.load(0)
     medians = median_interval(run.error).middle
+    is_stable = ~_is_mostly_saddle(run)
+    # Saddle points can have huge errors, so they set the scale only if there is nothing else.
+    sets_scale = is_stable if is_stable.any() else ~is_stable
     if len(run.variations) == 2:
-        return _map("Median test error", run, medians, error_axis(data), style.GOOD_TO_BAD)
+        scale = error_scale(data, _known(medians[sets_scale]))
+        return _map("Median test error", run, medians, scale, style.GOOD_TO_BAD)
     traces = [
         *_with_interval("NCL", run, run.ncl_error, style.NCL),
         *_with_interval("SemiNCL", run, run.error, style.SEMINCL),
         _saddle_marks(run, medians),
     ]
-    y = error_axis_showing(data, np.quantile(_known(medians, error_axis(data)), [0, 0.7]))
+    # The error can also be huge just below the limit of λ2, and that would flatten the curves.
+    ncl = _known(median_interval(run.ncl_error).middle[sets_scale]).max()
+    y = fitted_error_axis(data, np.clip(_known(medians[sets_scale]), ncl, 4 * ncl))
     return _chart("Median test error", run, y, traces)
 
 
@@ -78,7 +80,7 @@ def sweep_bias_variance(settings: SweepPlan, seconds: float = np.inf) -> Chart:
         line("error", values, terms.error, style.SEMINCL | {"width": 2.5}),
         _saddle_marks(run, terms.error),
     ]
-    typical = float(np.median(_known(terms.error, squared_error_axis(data))))
+    typical = float(np.median(_known(terms.error, variance_decade(data))))
     y = squared_error_axis(data).covering(typical, typical)
     return _chart("Bias + variance − diversity", run, y, traces)
 
@@ -104,13 +106,17 @@ def _advanced(run: R, settings: SweepPlan, seconds: float) -> R:
 
 
 def _is_quick(run: Run) -> bool:
-    return run.settings.n_members * max(run.settings.n_centres) <= _MOST_QUICK_UNITS
+    return run.settings.n_members * max(run.settings.n_centres) <= _MAX_UNITS_OF_A_QUICK_FIT
 
 
-def _known(values: Floats, axis: Axis | None = None) -> Floats:
-    """The values computed so far. Before there are any, the start of the axis stands in."""
+def _known(values: Floats, placeholder: float = 1.0) -> Floats:
+    """The values that are computed so far, or the placeholder if there are none."""
     known = values[~np.isnan(values)]
-    return known if len(known) else np.array([axis.range[0] if axis and axis.range else 0.0])
+    return known if len(known) else np.array([placeholder])
+
+
+def _is_mostly_saddle(run: Run) -> Mask:
+    return share(run.is_saddle) > 0.5
 
 
 def _axis(variation: Variation) -> Axis:
@@ -129,7 +135,7 @@ def _axis(variation: Variation) -> Axis:
 
 def _chart(title: str, run: Run, y: Axis, traces: list[Trace]) -> Chart:
     caption = f"{describe(run.settings, dict(run.variations))}; {_seeds(run.seeds_done)}"
-    if any(trace.get("fill") == "tonexty" for trace in traces):
+    if any(trace["name"].endswith(", low") for trace in traces):
         caption += "; median" + " and 95% interval" * (run.seeds_done >= FEWEST_SAMPLES)
     x = _axis(run.variations[0])
     return Chart(title, x, y, traces, caption=caption)
@@ -147,22 +153,23 @@ def _map(
     edge = boundary(
         "most seeds are at a saddle point in the hatched area", (x, y), is_saddle, style.EXACT_LIMIT
     )
-    veil = positive_region((x, y), is_saddle, style.CLEAR) | {"fillpattern": style.SADDLE_HATCH}
-    traces = [heatmap(scale.title, x, y, values.T, scale, colours), veil, edge]
+    hatching = positive_region((x, y), is_saddle, style.CLEAR) | {"fillpattern": style.SADDLE_HATCH}
+    traces = [heatmap(scale.title, x, y, values.T, scale, colours), hatching, edge]
     return _chart(title, run, _axis(run.variations[1]), traces)
 
 
 def _with_interval(name: str, run: Run, samples: Floats, look: style.Line) -> list[Trace]:
     x, (middle, low, high) = np.array(run.variations[0].values), median_interval(samples)
-    edge, fill = {"width": 0}, {"fill": "tonexty", "fillcolor": style.faint(look["color"])}
     return [
-        line(f"{name}, low", x, low, edge, showlegend=False),
-        line(f"{name}, high", x, high, edge, showlegend=False, **fill),
+        band(x, low, high, style.faint(look["color"])),
+        # These invisible lines put the ends of the interval in the chart's table.
+        line(f"{name}, low", x, low, {"width": 0}, showlegend=False),
+        line(f"{name}, high", x, high, {"width": 0}, showlegend=False),
         line(name, x, middle, look, mode="lines+markers", marker={"size": 5}),
     ]
 
 
 def _saddle_marks(run: Run, heights: Floats) -> Trace:
-    mostly = share(run.is_saddle) > 0.5
+    mostly = _is_mostly_saddle(run)
     values = np.array(run.variations[0].values)
-    return dots("usually a saddle", values[mostly], heights[mostly], style.SADDLE_MARK)
+    return dots("usually a saddle point", values[mostly], heights[mostly], style.SADDLE_MARK)

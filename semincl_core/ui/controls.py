@@ -6,12 +6,9 @@ from typing import Any
 import streamlit as st
 
 from semincl_core.experiments.demo import Scene
-from semincl_core.live.explorers import MAIN_SLIDERS as MAIN_SLIDERS  # TEMPORARY
 from semincl_core.live.explorers import SCENE_RESETS
 from semincl_core.ui import state
 from semincl_core.ui.page import Page
-
-Preset = Scene  # TEMPORARY
 
 
 def sliders(page: Page[Any], *names: str) -> None:

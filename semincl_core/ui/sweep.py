@@ -27,12 +27,17 @@ PRESETS = [
     ),
     Scene(
         "Unlabeled",
-        "Do more unlabeled points lower the error? Compare the paper's Figs. 2(c) and 3(b).",
+        "Do more unlabeled points lower the error? See the paper's Figs. 2(c) and 3(b).",
         {"vary": "n_unlabeled"},
     ),
     Scene("Members", "Do more members lower the error?", {"vary": "n_members"}),
 ]
 RESET = ("vary", "values", "vary2", "values2")
+_CURVE_NOTICE = (
+    "Where SemiNCL's line lies below NCL's, the unlabeled points help. "
+    "Very large errors, like those of some saddle points, lie above the chart."
+)
+_MAP_NOTICE = "The colour is strongest where the error is lowest."
 
 
 def sweep_controls(page: Page[Any]) -> None:
@@ -55,6 +60,8 @@ def sweep_results(page: Page[Any], shared: bool = False) -> None:
     shown = _Progress(error_run, bias_variance_run) if is_generated else _Progress(error_run)
     page.progress(shown.progress, shown.runs, shown.as_reported)
     page.chart(sweep.sweep_errors, main=True, height=420, work=True)
+    is_map = len(page.settings.variations()) == 2
+    st.html(f'<p class="notice">{_MAP_NOTICE if is_map else _CURVE_NOTICE}</p>')
     with toolbar.toolbar("sweep-tools"):
         for name, label in {"runs.csv": "Every fit (CSV)", "summary.csv": "Summary (CSV)"}.items():
             make = partial(shown.table, page.settings, name)
@@ -65,7 +72,7 @@ def sweep_results(page: Page[Any], shared: bool = False) -> None:
 
 
 def _restart_after_a_change(page: Page[Any]) -> None:
-    """A stop holds only for the settings and the data that it was made with."""
+    """A stopped sweep starts again when its settings or its data change."""
     key, now = f"stopped sweep:{page.name}", hash(replace(page.settings, stopped_at=0))
     before = st.session_state.pop(key, now)
     if page.settings.stopped and before != now:
@@ -78,12 +85,12 @@ def _restart_after_a_change(page: Page[Any]) -> None:
 class _Progress:
     """The bar, the charts and the files all show the seeds that every run has finished."""
 
-    def __init__(self, *finders: Callable[[SweepPlan], Run]) -> None:
-        self._finders = finders
+    def __init__(self, *run_getters: Callable[[SweepPlan], Run]) -> None:
+        self._run_getters = run_getters
 
     def runs(self, settings: SweepPlan) -> list[Run]:
         """The run that is furthest behind comes first."""
-        return sorted((find(settings) for find in self._finders), key=lambda run: run.seeds_done)
+        return sorted((get(settings) for get in self._run_getters), key=lambda run: run.seeds_done)
 
     def seeds_done(self, settings: SweepPlan) -> int:
         return min(self.runs(settings)[0].seeds_done, settings.seeds_wanted)
@@ -108,7 +115,7 @@ class _Progress:
             words += " A band is its 95% interval." * (done >= FEWEST_SAMPLES)
         elif settings.stopped:
             resume = button("Continue", {"stopped": False, "stopped_at": 0})
-            words = f"The sweep is stopped, so these results are only a first look. {resume}"
+            words = f"The sweep is stopped, so these results are incomplete. {resume}"
         else:
             words = button("Stop", {"stopped": True, "stopped_at": done})
         needed = min(settings.stopped_at, total) if settings.stopped else total

@@ -47,12 +47,21 @@ def test_it_writes_runs_summary_and_charts(sweep, tmp_path):
     sweep("--set", "noise=0.1", "--decompose")
     runs = pd.read_csv(tmp_path / "runs.csv").set_index(["lambda2", "n_members", "seed"])
     seed_1 = {"data_seed": 1, "network_seed": 1}
-    one = fits.semincl(SweepSettings(lambda2=0.3, n_members=2, noise=0.1, n_labeled=40, **seed_1))
+    one = fits.semincl(
+        SweepSettings.of(lambda2=0.3, n_members=2, noise=0.1, n_labeled=40, **seed_1)
+    )
     assert runs.error[0.3, 2, 1] == pytest.approx(one.test_error)
     assert runs.is_saddle[0.3, 2, 1] == (not one.is_minimum)
     differences = (runs.error - runs.ncl_error).groupby(level=[0, 1]).median()
     assert_allclose(pd.read_csv(tmp_path / "summary.csv").difference_median, differences)
     assert len(list(tmp_path.glob("*.html"))) == 5
+
+
+@pytest.mark.parametrize("dataset", ["sinc", "gaussians"])
+def test_it_starts_from_the_defaults_of_the_page(dataset, tmp_path):
+    main(["--dataset", dataset, "--seeds=2", "--set=n_members=2", "--out", str(tmp_path)])
+    page = SweepSettings.of(dataset=dataset, n_seeds=2, n_members=2)
+    assert (tmp_path / "link.txt").read_text() == f"/sweep?{page.link()}\n"
 
 
 def test_journal_images_are_one_column_wide(sweep, monkeypatch):

@@ -10,6 +10,7 @@ from semincl_core.experiments.bias_variance import N_POINTS, bias_variance_run
 from semincl_core.experiments.fields import SettingsError
 from semincl_core.experiments.sweep import ErrorRun, error_run
 from semincl_core.experiments.sweep_settings import SweepSettings
+from semincl_core.figures.sweep import sweep_errors
 
 VALUES = {
     "n_labeled": "20,50",
@@ -89,9 +90,20 @@ def test_a_run_gives_results_as_they_come_and_survives_an_interruption(monkeypat
     assert_allclose(run.error, whole.error)
 
 
-def test_the_usual_grid_is_25_by_25():
-    variations = SweepSettings.of(vary="lambda1", vary2="lambda2").variations()
+@pytest.mark.parametrize(("centres", "n_from_a_hundredth"), [("labeled", 19), ("all", 6)])
+def test_the_standard_values_of_lambda2_depend_on_the_centres(centres, n_from_a_hundredth):
+    variations = SweepSettings.of(vary="lambda1", vary2="lambda2", centres=centres).variations()
     assert [len(values) for _, values in variations] == [25, 25]
+    assert sum(value >= 0.01 for value in variations[1].values) == n_from_a_hundredth
+
+
+def test_the_error_axis_fits_the_minima_and_ignores_a_saddle_point():
+    settings = small("lambda2")
+    limits = [fits.semincl(single(settings, seed)).lambda2_limit for seed in range(2)]
+    settings = replace(settings, values=f"-0.1,0,{1.001 * max(limits)}")
+    top = sweep_errors(settings).y.range[1]
+    *of_minima, of_saddle = np.median(error_run(settings).error, axis=0)
+    assert max(of_minima) < top < min(2 * max(of_minima), of_saddle)
 
 
 @pytest.mark.parametrize(
