@@ -20,9 +20,9 @@ from sklearn.utils import check_scalar
 
 from semincl_core.bench.arguments import check_rates, ways_to_give_unlabeled_rows
 from semincl_core.bench.fingerprint import Fingerprint, fingerprint
-from semincl_core.bench.jobs import FAILURE, Job, Run, run_jobs
 from semincl_core.bench.progress import progress_bar
 from semincl_core.bench.result import ERROR_RATE, SCALED_MSE, ComparisonResult
+from semincl_core.bench.runs import FAILURE, Run, RunRequest, compute_runs
 from semincl_core.bench.sets import GivenSet, read_set
 from semincl_core.bench.splits import check_n_labeled, n_labeled_rows, split_seeds
 from semincl_core.bench.trials import Trial, Unlabeled, run_trial
@@ -67,7 +67,7 @@ def compare(
         A method gets no unlabeled rows, gets them as `fit(X, y, X_unlabeled=...)`, or gets them
         in X with -1 (NaN for a regressor) in y. By default this follows from the method's class.
     preprocess : bool
-        Encode text, fill missing inputs and standardize. If false, methods get the rows of X as is.
+        Encode text, fill missing inputs and standardize. If false, methods get X unchanged.
     folder : path, optional
         Each finished run is saved here, and is reused while its method and data are the same.
     data_dir : path, optional
@@ -88,29 +88,33 @@ def compare(
     if twice := [name for name in recorded if name in methods]:
         raise ValueError(f"{twice[0]!r} is both in methods and in recorded. Rename your own.")
     from_paper = PaperMethods(recorded, loaded)
-    method_prints = {name: _fingerprint(name, clone(model)) for name, model in methods.items()}
-    set_prints = {name: _fingerprint(name, data).digest for name, data in given.items()}
+    method_fingerprints = {
+        name: _fingerprint(name, clone(model)) for name, model in methods.items()
+    }
+    set_digests = {name: _fingerprint(name, data).digest for name, data in given.items()}
 
     rows: list[Run] = []
-    jobs: dict[int, Job] = {}  # by row
+    requests: dict[int, RunRequest] = {}  # by row
     cells = product(rates, given, split_seeds(int(seed), n_splits), [*methods, *recorded])
     for at, (rate, name, split_seed, method) in enumerate(cells):
         row = dict(zip(_CELL, (method, name, rate, split_seed), strict=True))
         row["measure"] = ERROR_RATE if given[name].has_classes else SCALED_MSE
         if method in methods:
             trial = Trial(methods[method], ways[method], rate, split_seed, preprocess)
-            key = run_key(method_prints[method].digest, set_prints[name], trial[1:])
-            row["unlabeled"], jobs[at] = trial.unlabeled, Job(key, run_trial, (trial, given[name]))
+            key = run_key(method_fingerprints[method].digest, set_digests[name], trial[1:])
+            row["unlabeled"] = trial.unlabeled
+            requests[at] = RunRequest(key, run_trial, (trial, given[name]))
         elif run := from_paper.recorded_run(method, name, rate, split_seed):
             row |= run | {"source": "recorded"}
         else:
-            jobs[at] = from_paper.job(method, name, rate, split_seed)
+            requests[at] = from_paper.job(method, name, rate, split_seed)
         rows.append(row)
 
-    sources = {name: file for each in method_prints.values() for name, file in each.sources.items()}
+    sources = dict(item for each in method_fingerprints.values() for item in each.sources.items())
     with _workers(n_jobs, sources):
-        for at, run in zip(jobs, _compute(list(jobs.values()), folder, progress), strict=True):
-            rows[at] |= run
+        runs = _compute(list(requests.values()), folder, progress)
+    for at, run in zip(requests, runs, strict=True):
+        rows[at] |= run
     result = ComparisonResult(pd.DataFrame(rows, columns=_COLUMNS))
     _warn(result)
     return result
@@ -158,7 +162,7 @@ def _fingerprint(name: str, value: object) -> Fingerprint:
 
 @contextmanager
 def _workers(n_jobs: int | None, sources: Mapping[str, str]) -> Iterator[None]:
-    """Workers outlive a call, so they could still hold a module from before the user's edit."""
+    """Make sure that the workers run the user's latest code. They live on between calls."""
     with ExitStack() as stack:
         if n_jobs is not None:  # joblib starts new workers when their arguments change.
             start = {"initializer": len, "initargs": (dict(sources),)}
@@ -171,14 +175,16 @@ def _workers(n_jobs: int | None, sources: Mapping[str, str]) -> Iterator[None]:
         yield
 
 
-def _compute(jobs: list[Job], folder: Path | str | None, shows_progress: bool) -> list[Run]:
+def _compute(
+    requests: list[RunRequest], folder: Path | str | None, shows_progress: bool
+) -> list[Run]:
     with (
         nullcontext() if folder is None else open_store(Path(folder)) as store,
         progress_bar(is_shown=shows_progress) as show,
     ):
-        sources = ["resumed" if store and store.load(job.key) else "computed" for job in jobs]
-        runs = run_jobs(
-            jobs, store, lambda done, n: show(f"{done:,} of {n:,} runs", done / (n or 1))
+        sources = ["resumed" if store and store.load(each.key) else "computed" for each in requests]
+        runs = compute_runs(
+            requests, store, lambda done, n: show(f"{done:,} of {n:,} runs", done / (n or 1))
         )
     return [run | {"source": source} for run, source in zip(runs, sources, strict=True)]
 

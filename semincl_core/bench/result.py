@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from semincl_core.bench import ranks
-from semincl_core.bench.jobs import FAILURE
+from semincl_core.bench.runs import FAILURE
 from semincl_core.bench.sheet import Cell, Sheet, mean_and_deviation
 from semincl_core.figures import style
 from semincl_core.figures.chart import Axis, Chart

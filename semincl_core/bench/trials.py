@@ -12,7 +12,7 @@ from sklearn.semi_supervised import LabelPropagation, LabelSpreading, SelfTraini
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import column_or_1d, has_fit_parameter
 
-from semincl_core.bench.jobs import FAILURE, Run, rounded
+from semincl_core.bench.runs import FAILURE, Run, rounded
 from semincl_core.bench.sets import GivenSet
 from semincl_core.bench.splits import n_labeled_rows, scaled_error, split_by_rate, split_rows
 from semincl_core.data import Dataset

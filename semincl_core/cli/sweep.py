@@ -18,7 +18,7 @@ from semincl_core.experiments.demos import DEMOS
 from semincl_core.experiments.fields import SettingsError
 from semincl_core.experiments.settings import DemoSettings
 from semincl_core.experiments.store import RunStore, run_key
-from semincl_core.experiments.sweep import Run, error_run
+from semincl_core.experiments.sweep import SweepRun, error_run
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepSettings
 from semincl_core.experiments.sweep_tables import TABLES
 from semincl_core.figures import sweep as charts
@@ -38,7 +38,7 @@ def main(argv: list[str]) -> None:
         settings = _settings(options)
     except SettingsError as error:
         parser.error(str(error))
-    runs: list[Run] = [error_run(settings)]
+    runs: list[SweepRun] = [error_run(settings)]
     if options.decompose:
         runs.append(bias_variance_run(settings))
     try:
@@ -115,7 +115,7 @@ def _settings(options: argparse.Namespace) -> SweepSettings:
     return SweepSettings.of().updated(texts)
 
 
-def _finish(run: Run, settings: SweepSettings, store: RunStore) -> None:
+def _finish(run: SweepRun, settings: SweepSettings, store: RunStore) -> None:
     """Resume the run from the store, and save it again after each seed."""
     key = _key(run, settings)
     if saved := store.load(key):
@@ -129,16 +129,19 @@ def _finish(run: Run, settings: SweepSettings, store: RunStore) -> None:
             store.save(key, snapshot.getvalue())
 
 
-def _key(run: Run, settings: SweepSettings) -> str:
+def _key(run: SweepRun, settings: SweepSettings) -> str:
     return run_key(type(run).__name__, settings.link())
 
 
-def _seed_keys(runs: Sequence[Run], settings: SweepSettings) -> list[str]:
+def _seed_keys(runs: Sequence[SweepRun], settings: SweepSettings) -> list[str]:
     return [f"{_key(run, settings)}:{seed}" for run in runs for seed in range(run.seeds_done)]
 
 
 def _write(
-    runs: Sequence[Run], settings: SweepSettings, folder: OutputFolder, options: argparse.Namespace
+    runs: Sequence[SweepRun],
+    settings: SweepSettings,
+    folder: OutputFolder,
+    options: argparse.Namespace,
 ) -> None:
     """`runs` holds the run of errors, and then the decomposition if there is one."""
     texts = {name: table(error_run(settings)).to_csv(index=False) for name, table in TABLES.items()}

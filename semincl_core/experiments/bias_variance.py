@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from semincl_core.experiments.caching import cached
-from semincl_core.experiments.sweep import Run
-from semincl_core.experiments.sweep_fits import strips
+from semincl_core.experiments.sweep import SweepRun
+from semincl_core.experiments.sweep_fits import batches
 from semincl_core.experiments.sweep_settings import SweepPlan, Variation
 from semincl_core.numerics import Floats
 from semincl_core.numerics.bases import member_outputs
@@ -31,9 +31,9 @@ class BiasVariance(NamedTuple):
     error: Floats
 
 
-class BiasVarianceRun(Run):
-    INPUTS = (*Run.INPUTS, "X", "y")
-    PER_SEED = (*Run.PER_SEED, "degrees_of_freedom", "_terms")
+class BiasVarianceRun(SweepRun):
+    INPUTS = (*SweepRun.INPUTS, "X", "y")
+    PER_SEED = (*SweepRun.PER_SEED, "degrees_of_freedom", "_terms")
 
     def __init__(self, settings: SweepPlan, variations: Sequence[Variation], n_seeds: int) -> None:
         super().__init__(settings, variations, n_seeds)
@@ -48,18 +48,18 @@ class BiasVarianceRun(Run):
     def terms(self) -> BiasVariance:
         return BiasVariance(*self._terms[max(self.seeds_done, 1) - 1])
 
-    def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
-        for strip in strips(self.settings, self.variations, seed, start=start):
-            prepared, objective, cells = strip.prepared, strip.objective, strip.cells[0]
+    def _fit_batches(self, seed: int, start: int) -> Iterator[None]:
+        for batch in batches(self.settings, self.variations, seed, start=start):
+            prepared, objective, cells = batch.prepared, batch.objective, batch.cells[0]
             sizes = prepared.networks.sizes[: objective.n_members]
             hidden = prepared.networks.first(objective.n_members).hidden(self.X)
-            outputs = member_outputs(hidden, strip.path.weights[:, :, 0].T, sizes)
+            outputs = member_outputs(hidden, batch.path.weights[:, :, 0].T, sizes)
             members = prepared.target_scaling.undo(outputs).T  # (values, M, points)
             ensemble = members.mean(axis=1)
             square, error = np.mean(members**2, axis=1), (ensemble - self.y) ** 2
-            freedom = [objective.degrees_of_freedom(each) for each in strip.penalties]
-            strip.store(self.degrees_of_freedom[seed], freedom)
-            strip.store(self.is_saddle[seed], ~strip.path.is_minimum)
+            freedom = [objective.degrees_of_freedom(each) for each in batch.penalties]
+            batch.store(self.degrees_of_freedom[seed], freedom)
+            batch.store(self.is_saddle[seed], ~batch.path.is_minimum)
             self._sums[:, cells] += [ensemble, square, members.var(axis=1), error]
             self._terms[seed, :, cells] = self._decomposed(self._sums[:, cells] / (seed + 1))
             yield

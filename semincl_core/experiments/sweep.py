@@ -9,12 +9,12 @@ import numpy as np
 
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.jobs import Job
-from semincl_core.experiments.sweep_fits import strips
+from semincl_core.experiments.sweep_fits import batches
 from semincl_core.experiments.sweep_settings import SweepPlan, Variation
 
 
-class Run(Job):
-    """A job over seeds, in which a step is one strip of fits. NaN marks the work that remains."""
+class SweepRun(Job):
+    """A job over seeds, in which a step is one batch of fits. NaN marks the work that remains."""
 
     INPUTS: ClassVar[tuple[str, ...]] = ("settings", "variations", "n_seeds")
     PER_SEED: ClassVar[tuple[str, ...]] = ("is_saddle",)  # the arrays whose first axis is the seed
@@ -24,15 +24,15 @@ class Run(Job):
         super().__init__()
         self.settings, self.variations, self.n_seeds = settings, variations, n_seeds
         self.seeds_done = 0
-        self.strips_done = 0  # of the next seed
+        self.batches_done = 0  # of the next seed
         self.is_saddle = np.full((n_seeds, *(len(values) for _, values in variations)), np.nan)
 
     def steps(self) -> Iterator[None]:
         for seed in range(self.seeds_done, self.n_seeds):
-            for _ in self._fit_strips(seed, self.strips_done):
-                self.strips_done += 1
+            for _ in self._fit_batches(seed, self.batches_done):
+                self.batches_done += 1
                 if not np.isnan(self.is_saddle[seed]).any():
-                    self.seeds_done, self.strips_done = seed + 1, 0
+                    self.seeds_done, self.batches_done = seed + 1, 0
                     self.is_finished = self.seeds_done == self.n_seeds
                 yield
 
@@ -52,30 +52,30 @@ class Run(Job):
                 setattr(part, name, getattr(self, name)[: max(part.seeds_done, 1)].copy())
         return part
 
-    def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
-        """Store the results of each strip from this one on, and yield after each."""
+    def _fit_batches(self, seed: int, start: int) -> Iterator[None]:
+        """Store the results of each batch from this one on, and yield after each."""
         raise NotImplementedError
 
 
-class ErrorRun(Run):
+class ErrorRun(SweepRun):
     """Arrays have an axis for seeds and one for each variation."""
 
-    PER_SEED = (*Run.PER_SEED, "error", "ncl_error")
+    PER_SEED = (*SweepRun.PER_SEED, "error", "ncl_error")
 
     def __init__(self, settings: SweepPlan, variations: Sequence[Variation], n_seeds: int) -> None:
         super().__init__(settings, variations, n_seeds)
         self.error, self.ncl_error = np.full((2, *self.is_saddle.shape), np.nan)
 
-    def _fit_strips(self, seed: int, start: int) -> Iterator[None]:
+    def _fit_batches(self, seed: int, start: int) -> Iterator[None]:
         both = (
-            strips(self.settings, self.variations, seed, labeled_only, start)
+            batches(self.settings, self.variations, seed, labeled_only, start)
             for labeled_only in (False, True)
         )
-        for strip, baseline in zip_longest(*both):  # NCL never has more strips.
-            strip.store(self.error[seed], strip.test_errors())
+        for batch, baseline in zip_longest(*both):  # NCL never has more batches.
+            batch.store(self.error[seed], batch.test_errors())
             if baseline:
                 baseline.store(self.ncl_error[seed], baseline.test_errors())
-            strip.store(self.is_saddle[seed], ~strip.path.is_minimum)
+            batch.store(self.is_saddle[seed], ~batch.path.is_minimum)
             yield
 
 

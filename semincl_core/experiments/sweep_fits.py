@@ -20,7 +20,7 @@ from semincl_core.numerics.quadratic import Path
 _WORTH_A_PATH = 12  # One decomposition costs about this many solves.
 
 
-class Strip(NamedTuple):
+class Batch(NamedTuple):
     """Fits that differ only in λ1 or λ2, and so share one objective."""
 
     cells: tuple[Any, ...]  # where they stand in the grid of values
@@ -37,14 +37,14 @@ class Strip(NamedTuple):
         return self.prepared.test_errors(self.path.weights, self.objective.n_members)
 
 
-def strips(
+def batches(
     settings: FitSettings,
     variations: Sequence[Variation],
     seed: int,
     labeled_only: bool = False,
     start: int = 0,
-) -> Iterator[Strip]:
-    """Every fit of one seed, from the strip numbered `start`.
+) -> Iterator[Batch]:
+    """Every fit of one seed, from the batch numbered `start`.
 
     With `labeled_only` they are NCL's fits, which are made once for all λ2 and V.
     """
@@ -78,4 +78,4 @@ def strips(
         cells = tuple(
             slice(at[name], at[name] + 1) if name in at else slice(None) for name, _ in variations
         )
-        yield Strip(cells, prepared, objective, penalties, path, shape)
+        yield Batch(cells, prepared, objective, penalties, path, shape)

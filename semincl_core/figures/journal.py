@@ -8,10 +8,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from semincl_core.figures.chart import Axis
-from semincl_core.figures.panels import Page, Panel, Spec, arrange, axis_title, spec_of
+from semincl_core.figures.subplots import PageSize, Plot, Spec, arrange, axis_title, spec_of
 
 # IEEE's columns are 3.5 inches wide, or 7.16 inches together. 11 pixels are 8.25 points.
-_PAGES = {1: Page(336, 11, 200), 2: Page(687, 11, 260)}
+_PAGES = {1: PageSize(336, 11, 200), 2: PageSize(687, 11, 260)}
 _STROKE_SCALE = 0.65
 _TEXTS = ("name", "text", "ticktext", "title")
 _SYMBOL = re.compile(r"(?<![^\W\d])([λx])([12])(?!\w)")
@@ -24,7 +24,7 @@ _SCRIPTS = {
 
 
 def journal_figure(
-    *panels: Panel, columns: int = 1, title: str = "", per_row: int | None = None
+    *panels: Plot, columns: int = 1, title: str = "", per_row: int | None = None
 ) -> go.Figure:
     """Charts or Plotly figures as one figure, one or two columns wide, with text of 8.25 pt.
 
@@ -33,7 +33,7 @@ def journal_figure(
     """
     if columns not in _PAGES:
         raise ValueError(f"columns must be 1 or 2; got {columns!r}.")
-    if not panels or not all(isinstance(panel, Panel) for panel in panels):
+    if not panels or not all(isinstance(panel, Plot) for panel in panels):
         raise ValueError("Pass one or more Charts or Plotly figures, each as its own argument.")
     specs = [_for_print(spec_of(panel)) for panel in panels]
     if per_row is None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from semincl_core.experiments.bias_variance import bias_variance_run
 from semincl_core.experiments.intervals import FEWEST_SAMPLES, median_interval, share
-from semincl_core.experiments.sweep import ErrorRun, Run, error_run
+from semincl_core.experiments.sweep import ErrorRun, SweepRun, error_run
 from semincl_core.experiments.sweep_settings import PARAMETERS, SweepPlan, Variation
 from semincl_core.figures import style
 from semincl_core.figures.axes import fitted_error_axis, squared_error_axis, variance_decade
@@ -21,7 +21,7 @@ from semincl_core.figures.scatter import boundary, positive_region
 from semincl_core.figures.stability import error_scale
 from semincl_core.numerics import Floats, Mask
 
-R = TypeVar("R", bound=Run)
+R = TypeVar("R", bound=SweepRun)
 _MAX_UNITS_OF_A_QUICK_FIT = 400
 
 
@@ -105,7 +105,7 @@ def _advanced(run: R, settings: SweepPlan, seconds: float) -> R:
     return run.first_seeds(settings.seeds_wanted)
 
 
-def _is_quick(run: Run) -> bool:
+def _is_quick(run: SweepRun) -> bool:
     return run.settings.n_members * max(run.settings.n_centres) <= _MAX_UNITS_OF_A_QUICK_FIT
 
 
@@ -115,7 +115,7 @@ def _known(values: Floats, placeholder: float = 1.0) -> Floats:
     return known if len(known) else np.array([placeholder])
 
 
-def _is_mostly_saddle(run: Run) -> Mask:
+def _is_mostly_saddle(run: SweepRun) -> Mask:
     return share(run.is_saddle) > 0.5
 
 
@@ -133,7 +133,7 @@ def _axis(variation: Variation) -> Axis:
     )
 
 
-def _chart(title: str, run: Run, y: Axis, traces: list[Trace]) -> Chart:
+def _chart(title: str, run: SweepRun, y: Axis, traces: list[Trace]) -> Chart:
     caption = f"{describe(run.settings, dict(run.variations))}; {_seeds(run.seeds_done)}"
     if any(trace["name"].endswith(", low") for trace in traces):
         caption += "; median" + " and 95% interval" * (run.seeds_done >= FEWEST_SAMPLES)
@@ -158,7 +158,7 @@ def _map(
     return _chart(title, run, _axis(run.variations[1]), traces)
 
 
-def _with_interval(name: str, run: Run, samples: Floats, look: style.Line) -> list[Trace]:
+def _with_interval(name: str, run: SweepRun, samples: Floats, look: style.Line) -> list[Trace]:
     x, (middle, low, high) = np.array(run.variations[0].values), median_interval(samples)
     return [
         band(x, low, high, style.faint(look["color"])),
@@ -169,7 +169,7 @@ def _with_interval(name: str, run: Run, samples: Floats, look: style.Line) -> li
     ]
 
 
-def _saddle_marks(run: Run, heights: Floats) -> Trace:
+def _saddle_marks(run: SweepRun, heights: Floats) -> Trace:
     mostly = _is_mostly_saddle(run)
     values = np.array(run.variations[0].values)
     return dots("usually a saddle point", values[mostly], heights[mostly], style.SADDLE_MARK)

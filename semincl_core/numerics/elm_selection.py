@@ -31,7 +31,7 @@ class Grids(NamedTuple):
     cannot_link_weight: Sequence[float] | None  # None tries shares of the limit, after the others
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     width: float
     strengths: Strengths
     predictions: Floats | None  # at the problem's validated rows, each with its label hidden
@@ -44,7 +44,7 @@ def can_validate(classes: Ints) -> bool:
     return bool(2 * counts[counts >= _LABELS_PER_CLASS].sum() > len(classes))
 
 
-def select(problems: Mapping[float, Problem], grids: Grids, validate: bool) -> Choice:
+def select(problems: Mapping[float, Problem], grids: Grids, validate: bool) -> Selection:
     """Search the widths that key `problems`, and the grids.
 
     Unless `validate`, the first value of each grid is taken.
@@ -63,14 +63,14 @@ def select(problems: Mapping[float, Problem], grids: Grids, validate: bool) -> C
 
 def _best(
     problems: Mapping[float, Problem], options: list[tuple[float, Strengths]], validate: bool
-) -> Choice:
+) -> Selection:
     errors = dict.fromkeys(options if validate else (), np.nan)
-    best, lowest_error = Choice(*options[0], None, errors), np.inf
+    best, lowest_error = Selection(*options[0], None, errors), np.inf
     for width, strengths in errors:
         problem = problems[width]
         if (predictions := problem.leave_one_out(strengths)) is None:
             continue
         errors[width, strengths] = error = float(np.mean((predictions - problem.y) ** 2))
         if error < lowest_error:
-            best, lowest_error = Choice(width, strengths, predictions, errors), error
+            best, lowest_error = Selection(width, strengths, predictions, errors), error
     return best

@@ -10,7 +10,7 @@ import streamlit as st
 from semincl_core.experiments.bias_variance import bias_variance_run
 from semincl_core.experiments.demo import Scene
 from semincl_core.experiments.intervals import FEWEST_SAMPLES
-from semincl_core.experiments.sweep import Run, error_run
+from semincl_core.experiments.sweep import SweepRun, error_run
 from semincl_core.experiments.sweep_settings import SweepPlan, SweepSettings
 from semincl_core.figures import sweep
 from semincl_core.live.board import Panel
@@ -85,10 +85,10 @@ def _restart_after_a_change(page: Page[Any]) -> None:
 class _Progress:
     """The bar, the charts and the files all show the seeds that every run has finished."""
 
-    def __init__(self, *run_getters: Callable[[SweepPlan], Run]) -> None:
+    def __init__(self, *run_getters: Callable[[SweepPlan], SweepRun]) -> None:
         self._run_getters = run_getters
 
-    def runs(self, settings: SweepPlan) -> list[Run]:
+    def runs(self, settings: SweepPlan) -> list[SweepRun]:
         """The run that is furthest behind comes first."""
         return sorted((get(settings) for get in self._run_getters), key=lambda run: run.seeds_done)
 

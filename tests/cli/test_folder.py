@@ -115,7 +115,7 @@ def test_a_killed_run_leaves_no_workers():
     code = """
 import os, time
 from joblib import Parallel, delayed
-from semincl_core.bench.workers import process_workers
+from semincl_core.bench.backends import process_workers
 with process_workers(2):
     Parallel()(delayed(lambda: (print("working", flush=True), time.sleep(600)))() for _ in "ab")
 """

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from semincl_core.cli.sweep import main
 from semincl_core.experiments import fits
 from semincl_core.experiments.caching import drop_results
-from semincl_core.experiments.sweep import Run
+from semincl_core.experiments.sweep import SweepRun
 from semincl_core.experiments.sweep_settings import SweepSettings
 
 SMALL = ["--vary=lambda2=-0.1,0.3", "--vary=n_members=2,3", "--seeds=3", "--set=n_labeled=40"]
@@ -16,7 +16,7 @@ SMALL = ["--vary=lambda2=-0.1,0.3", "--vary=n_members=2,3", "--seeds=3", "--set=
 @pytest.fixture
 def sweep(tmp_path, monkeypatch):
     """Runs the command as a new process would, and returns how many seeds it computed."""
-    finish_seed = Run.finish_seed
+    finish_seed = SweepRun.finish_seed
 
     def sweep(*flags, out=".", stop_after=None):
         computed = []
@@ -29,7 +29,7 @@ def sweep(tmp_path, monkeypatch):
 
         drop_results()
         gc.collect()
-        monkeypatch.setattr(Run, "finish_seed", counted)
+        monkeypatch.setattr(SweepRun, "finish_seed", counted)
         try:
             main([*SMALL, *flags, "--out", str(tmp_path / out)])
         except KeyboardInterrupt:

@@ -215,7 +215,7 @@ def test_the_base_classifiers_agree_with_scikit_learn(rng):
     rows, classes = problem(rng, 3)
     X, targets = rows[:N], np.eye(3)[classes]
     ridge = RidgeClassifier(alpha=0.1 * N).fit(X, classes)
-    assert_array_equal(voting.Linear(X, targets).predict(rows), ridge.predict(rows))
+    assert_array_equal(voting.LinearClassifier(X, targets).predict(rows), ridge.predict(rows))
     stump = DecisionTreeClassifier(max_depth=1).fit(X[:, :1], classes)
     ours = voting.Stump(X[:, :1], targets)
     assert_array_equal(ours.predict(rows[:, :1]), stump.predict(rows[:, :1]))

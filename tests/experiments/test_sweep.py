@@ -78,11 +78,11 @@ def test_a_run_gives_results_as_they_come_and_survives_an_interruption(monkeypat
     run.advance(0)
     assert np.isfinite(run.error).sum() == 1
 
-    def interrupt(strip):
+    def interrupt(batch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(sweep_fits.Strip, "test_errors", interrupt)
+        patch.setattr(sweep_fits.Batch, "test_errors", interrupt)
         with pytest.raises(KeyboardInterrupt):
             run.advance()
     run.advance()

@@ -24,7 +24,7 @@ def log_odds(right: float, wrong: float) -> float:
     return float(np.log(right / max(wrong, right / _LARGEST_ODDS))) if right > wrong else 0.0
 
 
-class Linear:
+class LinearClassifier:
     """Ridge regression. A search fits hundreds, and scikit-learn's checks would be most of it."""
 
     def __init__(self, X: Floats, targets: Floats) -> None:
@@ -54,13 +54,15 @@ class Stump:
 class Vote:
     base: str
     n_classes: int
-    members: list[Linear | Stump] = field(default_factory=list)
+    members: list[LinearClassifier | Stump] = field(default_factory=list)
     steps: list[float] = field(default_factory=list)
 
-    def candidate(self, X: Floats, classes: Ints) -> Linear | Stump:
-        return (Linear if self.base == "linear" else Stump)(X, np.eye(self.n_classes)[classes])
+    def candidate(self, X: Floats, classes: Ints) -> LinearClassifier | Stump:
+        return (LinearClassifier if self.base == "linear" else Stump)(
+            X, np.eye(self.n_classes)[classes]
+        )
 
-    def add(self, member: Linear | Stump, step: float) -> None:
+    def add(self, member: LinearClassifier | Stump, step: float) -> None:
         self.members.append(member)
         self.steps.append(step)
 

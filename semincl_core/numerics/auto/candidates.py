@@ -28,7 +28,7 @@ from semincl_core.numerics.bases import Networks, draw_networks
 from semincl_core.numerics.ensemble import PreparedNetworks
 from semincl_core.numerics.objective import Penalties
 
-Learner = Callable[[Ints], list[Kernel]]
+KernelLearner = Callable[[Ints], list[Kernel]]
 _WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
 _AXES, _MIXTURE_AXES, _MAX_COMPONENTS = 50, 20, 40
 # λ1 < 1, λ2 ≤ 0 and α > 0 always give a minimum.
@@ -42,13 +42,13 @@ class Candidate(NamedTuple):
     """
 
     name: str
-    kernels: list[Kernel] | Learner
+    kernels: list[Kernel] | KernelLearner
     semi_supervised: bool = False
     prior_weight: float = 0.0  # its relative weight when there are too few labels to validate
 
 
 @dataclass(frozen=True)
-class Ensemble:
+class EnsembleOutputs:
     """A SemiNCL ensemble's outputs as a view."""
 
     networks: Networks
@@ -81,7 +81,7 @@ def list_candidates(rows: Floats, y: Floats, classes: Ints | None, seed: int) ->
         scales = correlation_scales(Z := blend(rows[train]), y[train], 2)
         return _widths(blend, laplacian_kernel, (0.7, 5), scales / (Z.std(axis=0) @ scales or 1.0))
 
-    def by_likelihood(view: View, *functions: KernelFunction) -> Learner:
+    def by_likelihood(view: View, *functions: KernelFunction) -> KernelLearner:
         def learn(train: Ints) -> list[Kernel]:
             scales = likelihood_scales(view(rows[train]), y[train])
             return [
@@ -128,7 +128,7 @@ def _for_classes(
 ) -> list[Candidate]:
     plain, ranked = Mixtures(plain_axes, rows), Mixtures(blend_axes, rows)
 
-    def given_classes(learn: Callable[[Ints, Floats], View]) -> Learner:
+    def given_classes(learn: Callable[[Ints, Floats], View]) -> KernelLearner:
         return lambda train: [
             Kernel(learn(train, 1.0 * (classes[train, None] == np.unique(classes[train]))), linear)
         ]
@@ -153,13 +153,15 @@ def _smooth_on(graph: GraphModes, epsilon: float) -> Kernel:
     return Kernel(graph, linear, epsilon / (graph.eigenvalues + epsilon))
 
 
-def _semincl(rows: Floats, y: Floats, seed: int) -> Learner:
+def _semincl(rows: Floats, y: Floats, seed: int) -> KernelLearner:
     drawn = draw_networks(rows[: len(y)], rows[len(y) :], 10, (7, 7), seed)
 
     def learn(train: Ints) -> list[Kernel]:
         prepared = PreparedNetworks(drawn, rows[train], y[train], tune=True)
         objective = prepared.objective(prepared.networks.mean_gram(rows[len(y) :]))
-        return [Kernel(Ensemble(prepared.networks, objective.solve(_SEMINCL).weights), linear)]
+        return [
+            Kernel(EnsembleOutputs(prepared.networks, objective.solve(_SEMINCL).weights), linear)
+        ]
 
     return learn
 

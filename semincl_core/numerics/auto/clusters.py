@@ -42,11 +42,11 @@ class Mixtures:
             mixtures.append(self._fit(shares, np.arange(0), self._Z.shape[1], 0.02))
         return Memberships(self._view, mixtures)
 
-    def seeded(self, labeled: Ints, member: Floats, one_shape: bool = False) -> Memberships:
-        """One component for each class. `member` is the one-hot matrix of the labeled rows."""
-        means = member.T @ self._Z[labeled] / member.sum(axis=0)[:, None]
+    def seeded(self, labeled: Ints, one_hot: Floats, one_shape: bool = False) -> Memberships:
+        """One component for each class. `one_hot` is the one-hot matrix of the labeled rows."""
+        means = one_hot.T @ self._Z[labeled] / one_hot.sum(axis=0)[:, None]
         shares = softmax(-20 * squared_distances(self._Z, means), axis=1)
-        shares[labeled] = member
+        shares[labeled] = one_hot
         pooling, floor = (1e9, 0.1) if one_shape else (self._Z.shape[1], 0.03)
         return Memberships(self._view, [self._fit(shares, labeled, pooling, floor)])
 
@@ -101,13 +101,13 @@ class SelfTraining:
         self._F = np.column_stack([F / radius(F) - self._mean, np.full(len(F), 3.0)])
         self._gram = self._F.T @ self._F / len(F)
 
-    def fit(self, labeled: Ints, member: Floats) -> Scores:
+    def fit(self, labeled: Ints, one_hot: Floats) -> Scores:
         F, own = self._F, self._F[labeled]
-        gram, cross = own.T @ own + 0.3 * np.eye(F.shape[1]), own.T @ (2 * member - 1)
+        gram, cross = own.T @ own + 0.3 * np.eye(F.shape[1]), own.T @ (2 * one_hot - 1)
         weights = cho_solve(cho_factor(gram), cross)
         guess_weight = 2 * len(labeled)  # All guesses together weigh twice the labels.
         factor = cho_factor(gram + guess_weight * self._gram)
-        proportions = (member.sum(axis=0) + 2) / (len(member) + 2 * member.shape[1])
+        proportions = (one_hot.sum(axis=0) + 2) / (len(one_hot) + 2 * one_hot.shape[1])
         for _ in range(_SELF_TRAINING_STEPS):
             guesses = softmax(4 * F @ weights, axis=1)
             for _ in range(5):

@@ -9,14 +9,14 @@ from scipy.optimize import nnls
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.auto.candidates import Candidate
-from semincl_core.numerics.auto.kernels import Term
-from semincl_core.numerics.auto.members import (
-    Member,
+from semincl_core.numerics.auto.fitting import (
+    FittedCandidate,
     average_kernels,
-    fit_member,
+    fit_candidate,
     fit_unvalidated,
     weighted,
 )
+from semincl_core.numerics.auto.kernels import Term
 from semincl_core.numerics.auto.views import TINY
 
 # Weights shrink toward equal. Noisy labels say less about which candidate is best, so the shrinkage
@@ -24,11 +24,11 @@ from semincl_core.numerics.auto.views import TINY
 _SHRINKAGE = 100.0
 _WEIGHT_FOLDS = 10
 _VALIDATED_ROWS, _TRIAL_ROWS = 2000, 5000
-_LEADERS, _MAX_CENTRES = 3, 1000
+_N_BEST, _MAX_CENTRES = 3, 1000
 
 
 class Gain(NamedTuple):
-    """The share of the supervised candidates' held-out error that the others remove."""
+    """How much of the supervised candidates' error the semi-supervised ones remove, as a share."""
 
     share: float
     standard_error: float
@@ -41,7 +41,7 @@ class Gain(NamedTuple):
 @dataclass(frozen=True)
 class Stack:
     candidates: list[Candidate]
-    members: list[Member]
+    fits: list[FittedCandidate]
     weights: Floats  # (K,), summing to one
     validated: Ints  # the labeled rows that have residuals; none if there were too few
     residuals: Floats  # (n_validated, C, K), held-out outputs minus their targets
@@ -55,8 +55,8 @@ class Stack:
         return y[self.validated] + held_out_residuals(self.residuals)
 
     def terms(self) -> list[Term]:
-        used = [(m, w) for m, w in zip(self.members, self.weights, strict=True) if w > 0]
-        return [term for member, weight in used for term in weighted(member.terms, weight)]
+        used = [(fit, w) for fit, w in zip(self.fits, self.weights, strict=True) if w > 0]
+        return [term for fit, weight in used for term in weighted(fit.terms, weight)]
 
     def gain(self) -> Gain:
         full, supervised = (
@@ -70,35 +70,36 @@ class Stack:
 def validated_stack(
     candidates: list[Candidate], rows: Floats, y: Floats, folds: Sequence[Ints]
 ) -> Stack:
-    members = [fit_member(candidate, rows, y, folds) for candidate in candidates]
-    return _weigh(candidates, members, np.arange(len(y)), y)
+    fits = [fit_candidate(candidate, rows, y, folds) for candidate in candidates]
+    return _weigh(candidates, fits, np.arange(len(y)), y)
 
 
 def unvalidated_stack(candidates: list[Candidate], rows: Floats, y: Floats) -> Stack:
     """With too few labels to choose by, each candidate gets its prior weight."""
     candidates = [candidate for candidate in candidates if candidate.prior_weight > 0]
-    members = [fit_unvalidated(candidate, rows, y) for candidate in candidates]
+    fits = [fit_unvalidated(candidate, rows, y) for candidate in candidates]
     weights = np.array([candidate.prior_weight for candidate in candidates])
-    residuals = np.empty((0, y.shape[1], len(members)))
-    return Stack(candidates, members, weights / weights.sum(), np.arange(0), residuals)
+    residuals = np.empty((0, y.shape[1], len(fits)))
+    return Stack(candidates, fits, weights / weights.sum(), np.arange(0), residuals)
 
 
 def refitted_stack(first: Stack, rows: Floats, y: Floats, n_seen: int) -> Stack:
-    """Refit each member's best kernel, chosen on the first `n_seen` labeled rows, to more of them.
+    """Refit a stack that saw only the first `n_seen` labeled rows, on more of them.
 
-    All are first tried with few units. The best ones then get every row and more units.
+    Each candidate keeps its best kernel and is first tried with few units. The best candidates then
+    get every row and more units.
     """
     validated = np.arange(n_seen, len(y))[:_VALIDATED_ROWS]
 
-    def refit(member: Member, n_rows: int, n_centres: int) -> Member:
-        kernels = [member.terms[0].kernel]
+    def refit(fit: FittedCandidate, n_rows: int, n_centres: int) -> FittedCandidate:
+        kernels = [fit.terms[0].kernel]
         return average_kernels(kernels, rows[:n_rows], y[:n_rows], n_centres, validated)
 
-    members = [refit(member, _TRIAL_ROWS, n_seen) for member in first.members]
-    weights = _weigh(first.candidates, members, validated, y).weights
-    for k in np.argsort(-weights)[: min(_LEADERS, np.count_nonzero(weights))]:
-        members[k] = refit(members[k], len(y), _MAX_CENTRES)
-    return _weigh(first.candidates, members, validated, y)
+    fits = [refit(fit, _TRIAL_ROWS, n_seen) for fit in first.fits]
+    weights = _weigh(first.candidates, fits, validated, y).weights
+    for k in np.argsort(-weights)[: min(_N_BEST, np.count_nonzero(weights))]:
+        fits[k] = refit(fits[k], len(y), _MAX_CENTRES)
+    return _weigh(first.candidates, fits, validated, y)
 
 
 def stack_weights(residuals: Floats) -> Floats:
@@ -115,7 +116,7 @@ def stack_weights(residuals: Floats) -> Floats:
 
 
 def held_out_residuals(residuals: Floats) -> Floats:
-    """The stack's own residuals (n, C), each by weights that were chosen without that row."""
+    """The stack's residuals (n, C). Each row uses weights that were chosen without it."""
     stacked = np.empty(residuals.shape[:2])
     for fold in range(min(_WEIGHT_FOLDS, len(residuals))):
         rows = slice(fold, None, _WEIGHT_FOLDS)
@@ -123,6 +124,8 @@ def held_out_residuals(residuals: Floats) -> Floats:
     return stacked
 
 
-def _weigh(candidates: list[Candidate], members: list[Member], validated: Ints, y: Floats) -> Stack:
-    residuals = np.stack([member.held_out - y[validated] for member in members], axis=-1)
-    return Stack(candidates, members, stack_weights(residuals), validated, residuals)
+def _weigh(
+    candidates: list[Candidate], fits: list[FittedCandidate], validated: Ints, y: Floats
+) -> Stack:
+    residuals = np.stack([fit.held_out - y[validated] for fit in fits], axis=-1)
+    return Stack(candidates, fits, stack_weights(residuals), validated, residuals)

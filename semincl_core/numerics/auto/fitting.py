@@ -1,4 +1,4 @@
-"""Fitting one candidate, with outputs on labeled rows that did not see their own labels."""
+"""Fitting one candidate, and predicting each labeled row without using its label."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,12 +14,14 @@ _UNVALIDATED_RIDGE = 1e-2
 _NEGLIGIBLE = 0.1  # of the leading kernel's share
 
 
-class Member(NamedTuple):
+class FittedCandidate(NamedTuple):
     terms: list[Term]  # the first belongs to the most probable kernel
     held_out: Floats  # (n_validated, C)
 
 
-def fit_member(candidate: Candidate, rows: Floats, y: Floats, folds: Sequence[Ints]) -> Member:
+def fit_candidate(
+    candidate: Candidate, rows: Floats, y: Floats, folds: Sequence[Ints]
+) -> FittedCandidate:
     """Kernels that depend on labels are learned without each fold, and the fits are averaged."""
     everything = np.arange(len(y))
     if not callable(candidate.kernels):
@@ -27,31 +29,33 @@ def fit_member(candidate: Candidate, rows: Floats, y: Floats, folds: Sequence[In
     terms, held_out = [], np.empty_like(y)
     for fold in folds:
         kernels = candidate.kernels(np.delete(everything, fold))
-        member = average_kernels(kernels, rows, y, len(y), everything)
-        terms += weighted(member.terms, 1 / len(folds))
-        held_out[fold] = member.held_out[fold]
-    return Member(terms, held_out)
+        fit = average_kernels(kernels, rows, y, len(y), everything)
+        terms += weighted(fit.terms, 1 / len(folds))
+        held_out[fold] = fit.held_out[fold]
+    return FittedCandidate(terms, held_out)
 
 
-def fit_unvalidated(candidate: Candidate, rows: Floats, y: Floats) -> Member:
-    """With too few labels to choose by: every kernel alike, each close to the labels."""
+def fit_unvalidated(candidate: Candidate, rows: Floats, y: Floats) -> FittedCandidate:
+    """With too few labels to validate, all kernels get equal weights and a small ridge."""
     everything = np.arange(len(y))
     kernels = candidate.kernels(everything) if callable(candidate.kernels) else candidate.kernels
     shares = np.isclose(RIDGES, _UNVALIDATED_RIDGE) / len(kernels)
-    return Member([RidgePath(k, rows, y, len(y), everything).term(shares) for k in kernels], y)
+    return FittedCandidate(
+        [RidgePath(k, rows, y, len(y), everything).term(shares) for k in kernels], y
+    )
 
 
 def average_kernels(
     kernels: list[Kernel], rows: Floats, y: Floats, n_centres: int, validated: Ints
-) -> Member:
-    """The mean over kernels and ridges, each in proportion to its likelihood."""
+) -> FittedCandidate:
+    """The mean over kernels and ridges, weighted by their likelihoods."""
     paths = [RidgePath(kernel, rows, y, n_centres, validated) for kernel in kernels]
     shares = softmax([-path.negative_log_likelihood for path in paths])
     totals = shares.sum(axis=1)
     kept = [k for k in np.argsort(-totals) if totals[k] >= _NEGLIGIBLE * totals.max()]
     shares /= totals[kept].sum()
     held_out = np.sum([np.tensordot(shares[k], paths[k].held_out, 1) for k in kept], axis=0)
-    return Member([paths[k].term(shares[k]) for k in kept], held_out)
+    return FittedCandidate([paths[k].term(shares[k]) for k in kept], held_out)
 
 
 def weighted(terms: list[Term], share: float) -> list[Term]:
