@@ -118,7 +118,7 @@ def _gallery(names: Sequence[str], chosen: str) -> str:
         )
         for name in names
     ]
-    return box("st-key-gallery", *buttons, data_control="dataset") if names else ""
+    return box("gallery", box("st-key-gallery", *buttons), data_control="dataset") if names else ""
 
 
 def _pen_and_pin(demo: Demo) -> str:

@@ -115,7 +115,7 @@ def test_gallery_scenes_drawing_and_folded_settings_all_reach_the_shared_link(vi
     visitor.click(0, -1)
     visitor.expect_in_link("drawing=P")
     page.locator("#more summary").click()
-    page.get_by_label("Centres come from").select_option("all")
+    page.get_by_role("combobox", name="Centres come from").select_option("all")
     chart = fit_chart(Settings.of(**visitor.expect_in_link("centres=all").link()))
     for name in ("SemiNCL", "pinned"):
         assert_shows(visitor, chart, name)

@@ -27,6 +27,7 @@ function replaceHtml(html, isSamePage) {
   for (const mount of all("[data-mount]")) if (kept.has(mount.dataset.mount)) mount.replaceWith(kept.get(mount.dataset.mount));
   for (const details of all("details")) details.open = open.includes(details.id);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  for (const step of all(".steps [aria-current]")) step.parentElement.scrollLeft = step.offsetLeft - 60; // on a phone
   if (!isSamePage || !all("[data-tool]").some((button) => button.dataset.tool === tool)) tool = "";
 }
 
