@@ -1,4 +1,6 @@
+import re
 import tracemalloc
+from datetime import date
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -35,6 +37,7 @@ SAVED = {
     "sep line": "sep=;\n" + csv(TABLE, sep=";"),
     "comment": HEADER + LINES[0] + "# checked\n" + "".join(LINES[1:]),
     "units": HEADER + ",,EUR,years,\n" + BODY,
+    "types and roles": HEADER + "string,discrete,continuous,continuous,d\nmeta,,,,class\n" + BODY,
     "no units": HEADER + ",,-,-,\n" + BODY,
     "fenced": f"```csv\n{CLEAN}```\n",
     "empty rows": HEADER + "\n,,,,\n  \n".join(LINES) + "\n\n",
@@ -97,12 +100,21 @@ def test_what_is_not_data_is_named_and_can_be_kept():
         "5.1,3.5,1.4,setosa\n" * 10,
         "site,lead,zinc\nNorth,<0.01,<0.05\n" + "".join(f"{s},1.5,2\n" for s in "abcdefghi"),
         "sample,lead,zinc\nS0,ND,ND\n" + "".join(f"S{n},1.5,2\n" for n in range(1, 10)),
+        "lead,zinc,y\nn.d.,<LOQ,\n" + "1.5,2,a\n" * 9,
+        "lead,y\n" + "1.5,a\n" * 9 + "< 0.1,\n",
         "name,x,y\n" + "".join(f"P{n},1.5,2\n" for n in range(9)) + "Late Entry,,\n",
         "colour,x,y\n" + "#ff0000,1.5,2\n" * 9 + "#00ff00,,\n",
     ],
 )
 def test_no_row_is_mistaken_for_a_header_or_a_note(content):
     assert len(read(content).cells) == 10
+
+
+def test_further_headers_are_found_above_text_too():
+    answers = "red,yes\n" * 20 + "blue,no\n" * 20
+    table = read("Q1,Q2\nWhich colour?,Would you buy it?\n{id: 1},{id: 2}\n" + answers)
+    assert table.set_aside.to_dict() == {2: "header", 3: "header"}
+    assert read("Q1,Q2\n" + answers).set_aside.empty
 
 
 def shops(*rows):
@@ -156,6 +168,12 @@ def test_a_late_accent_still_decides_the_encoding():
         assert read(content.encode(encoding)).cells.a.iloc[-1] == "é"
 
 
+@pytest.mark.parametrize("word", ["thé", "Hélène", "Málaga", "Größe", "maçã", "½", "€€€€"])
+def test_one_western_word_is_never_taken_for_another_script(word):
+    content = "a,b\n" + f"{word},1\n" * 20
+    assert read(content.encode("cp1252")).cells.a.iloc[0] == word
+
+
 def test_a_doubtful_encoding_is_shown_with_a_cell():
     (note,) = read("city,y\nŁódź,1\nKraków,2\n".encode("cp1250")).notes
     assert (note.option, "Windows-1252" in note.text, "row 2" in note.text) == (
@@ -197,6 +215,7 @@ def test_names_become_distinct():
         (HEADER + '1,"Oslo,2,3,gold\n' + BODY, {}, "quote opens in row 2"),
         (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not all utf-8"),
         ("a,city\n1,Москва\n".encode("cp1251"), {}, "in row 2 is not a word.*cp1251"),
+        ("a,city\n1,東京\n".encode("cp932"), {}, "in row 2 is not a word.*cp932"),
         ("% iris\n@RELATION iris\n@attribute x real\n@data\n1,a\n", {}, "ARFF"),
         (TABLE.to_json(orient="records"), {}, "JSON"),
         (TABLE.to_html(), {}, "HTML"),
@@ -227,6 +246,19 @@ def workbook_of(rows):
                 part += b"</worksheet>"
             copy.writestr(name, part)
     return file.getvalue()
+
+
+def test_a_strict_workbook_reads_like_a_usual_one():
+    """Strict xlsx has its own namespaces, and holds dates as text."""
+    rows = b'<row><c t="str"><v>x</v></c><c t="str"><v>day</v></c></row>'
+    rows += b'<row><c><v>8.75</v></c><c t="d"><v>2024-01-31</v></c></row>'
+    usual = rb"http://schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+    with ZipFile(BytesIO(workbook_of(rows))) as source, ZipFile(copy := BytesIO(), "w") as book:
+        for name in source.namelist():
+            part = re.sub(usual, rb"http://purl.oclc.org/ooxml/\1/", source.read(name))
+            book.writestr(name, part.replace(b"<workbook ", b'<workbook conformance="strict" '))
+    assert b"purl.oclc.org" in copy.getvalue()
+    assert read(copy.getvalue()).original.to_numpy().tolist() == [[8.75, date(2024, 1, 31)]]
 
 
 PAST_A_LIMIT = {

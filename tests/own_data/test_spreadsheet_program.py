@@ -7,6 +7,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import Workbook
 
 from semincl_core.data.tables.writer import write_table
 from semincl_core.experiments.own_data.output import output_table
@@ -46,6 +47,21 @@ def test_its_workbooks_read_like_the_clean_file(convert, kind):
     assert found.table.original.joined.tolist()[:40] == TABLE.joined.tolist()
     assert found.table.cells.city.tolist() == TABLE.city.tolist()
     assert found.table.set_aside.to_dict() == {43: "total"}
+
+
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_its_merged_cells_fill_their_rows(convert, kind):
+    book = Workbook()
+    book.active.merge_cells("A1:A9")  # on another sheet
+    sheet = book.create_sheet("data")
+    for row in [["Trial"], [], [], ["x", "z", "plan"], *([n, n] for n in range(6))]:
+        sheet.append(row)
+    sheet["C5"], sheet["C8"] = "u", "v"
+    for cells in ("A1:C1", "C5:C7", "C8:C9"):
+        sheet.merge_cells(cells)
+    book.save(file := BytesIO())
+    cells = read(*convert(kind, merged_xlsx=file.getvalue())).cells
+    assert (cells.x.tolist(), cells.plan.tolist()) == ([*"012345"], [*"uuuvv", ""])
 
 
 def test_it_opens_our_files_with_their_accents_and_runs_no_formula(convert):

@@ -74,8 +74,8 @@ def test_a_suffix_that_changes_the_value_is_never_ignored(usual, odd):
 
 
 def test_one_frequent_word_leaves_a_column_numbers():
-    found = column(*map(str, range(30)), *["<LOD"] * 10)
-    assert (found.known.tolist(), found.strays) == (list(range(30)), "'<LOD' in row 32 and 9 more")
+    found = column(*map(str, range(30)), *["lost"] * 10)
+    assert (found.known.tolist(), found.strays) == (list(range(30)), "'lost' in row 32 and 9 more")
     assert column(*["1", "2", "3", "5more"] * 5).kind == "categories"
 
 
@@ -106,11 +106,15 @@ def test_a_detection_limit_is_a_small_value():
     found = column(*map(str, range(1, 9)), "<0.5", "< 0.5", ">100")
     assert found.values.tolist() == [*range(1, 9), 0.25, 0.25, 100]
     assert "'<0.5' in row 10" in found.notes[0].text
+    assert column(*map(str, range(1, 9)), "<LOD", "bdl").values.tolist() == [*range(1, 9), 0, 0]
     assert column(*["<5", "5", ">5"] * 4).labels == ("5", "<5", ">5")
 
 
 def test_each_cell_of_a_mixed_column_keeps_its_own_decimal_mark():
     assert column("17,7", "21.5", "17,9", sep=";").values.tolist() == [17.7, 21.5, 17.9]
+    assert column("17,7", "2,25", "21.5", "8.125", sep=";").values[-1] == 8.125
+    assert column("1,250", "8.125", sep=";", decimal=",").values.tolist() == [1.25, 8.125]
+    assert column("1,5", "2,5", "2.5", "8.125", "1.000", sep=";").values[-1] == 1000
     pasted = read(xlsx(a=pd.DataFrame({"x": [8.75, "7,57", 1.234, "5,77"], "y": "a"})))
     assert ColumnReader(pasted).read("x").values.tolist() == [8.75, 7.57, 1.234, 5.77]
 
@@ -119,6 +123,9 @@ def test_lists_of_answers_are_categories_and_decimals_are_not():
     assert column("1", "2,3", "1,3", "1,2,3").labels == ("1", "1,2,3", "1,3", "2,3")
     assert column("1", "2,3", "1,3", sep=";").values.tolist() == [1, 2.3, 1.3]
     assert ColumnReader(read("x;y\n1;0.5\n2,3;2.5\n")).read("x").labels == ("1", "2,3")
+    assert column(*["1", "2,3"] * 9, "other").labels == ("1", "2,3", "other")
+    assert column(*["1", "2,3"] * 9, "1,2,3", sep=";").labels == ("1", "1,2,3", "2,3")
+    assert column("08.5", "09.1", "07.0", "11.2").values.tolist() == [8.5, 9.1, 7, 11.2]
     assert column("1", "2,3", "0,4", "1,1").values.tolist() == [1, 2.3, 0.4, 1.1]
 
 
@@ -140,12 +147,23 @@ def test_wild_cells_and_labels_are_named_and_not_used():
     assert "'-999.0' in row 9" in notes(found)[-2]
 
 
+def test_a_code_such_as_minus_999_is_wild_however_often_it_occurs():
+    is_gap = np.arange(40) % 3 == 0
+    table = TABLE.assign(age=TABLE.age.mask(is_gap, -999), plan=TABLE.age.mask(is_gap, 9999))
+    found = study(csv(table.assign(balance=TABLE.balance.abs().mask(is_gap, 999))))
+    assert {name: cells.tolist() for name, cells in found.wild.items()} == dict.fromkeys(
+        ("plan", "age"), is_gap.tolist()
+    )
+
+
 @pytest.mark.parametrize(
     ("content", "target"),
     [
         ("x,y,depth\n1,2,\n3,4,5\n", "depth"),
         ("x,y,depth\n1,2,7\n3,4,5\n", "depth"),
         ("label,a,remark\nu,2,\n,4,late\n", "label"),
+        ("a,zinc,Field notes\n1,2,\n3,,wet\n", "zinc"),
+        ("a,kind,b\n1,u,2\n3,unlabeled,4\n", "kind"),
         ("class,a,b\nu,2,1\nv,4,3\n", "class"),
         ("a,b,predicted_b,label_status\n1,2,2,labeled\n,3,3,labeled\n", "b"),
     ],
@@ -206,6 +224,13 @@ def test_a_counter_is_used_if_it_is_the_only_input():
         (["AA", "Aa", "aa"], {}, ("AA", "Aa", "aa")),
         (["A", "a", "B", "b"], {}, ("A", "a", "B", "b")),
         (["AaBb", "aabb", "AABB"], {}, ("AABB", "AaBb", "aabb")),
+        (["BB", "Bb", "bb", "unknown"], {}, ("BB", "Bb", "bb", "unknown")),
+        (["A/A", "A/a", "B/b"], {}, ("A/A", "A/a", "B/b")),
+        (["RrYy", "rryy", "wild"], {}, ("RrYy", "rryy", "wild")),
+        (["CO", "Co", "NO2"], {}, ("CO", "Co", "NO2")),
+        (["yes", "no", "no", "No"], {}, ("no", "yes")),
+        (["M", "M", "m", "F", "other"], {}, ("F", "M", "other")),
+        (["003.1", "003.10", "042", "250.0"], {}, ("003.1", "003.10", "042", "250.0")),
         (["Yes", "Yes", "yes", "No", "No", "NO"], {}, ("No", "Yes")),
         (["Y", "Y", "y", "N"], {}, ("N", "Y")),
         (["Yes", "yes", "No"], {"case": "keep"}, ("No", "Yes", "yes")),
@@ -226,6 +251,7 @@ def test_the_task_and_the_classes(values, choices, labels):
     ("values", "n_unlabeled", "hint"),
     [
         ([0.5, 1.5, -1], 0, "--unlabeled -1"),
+        ([0, 1, -999], 0, "--unlabeled -999"),
         (["yes", "no", "None"], 0, "--unlabeled None"),
         (["up", "down", "null", ""], 20, "--not-missing null"),
         (["EU", "APAC", "NA", ""], 20, "--not-missing NA"),
@@ -265,6 +291,21 @@ def test_hiding_keeps_the_share_and_every_class():
         assert sorted([*found.labeled, *found.hidden]) == list(range(40))
         assert (len(found.labeled), set(found.y[found.labeled])) == (4, {0, 1, 2})
         assert set(found.unlabeled) == set(found.hidden)
+
+
+def test_a_prediction_file_of_the_first_release_reads_back():
+    found = study(
+        "id,Größe,town,y,predicted_y,predicted_probability,label_status\r\n"
+        "0,0.13,Zürich,'+ve,'+ve,0.5355,labeled\r\n"
+        "1,-0.13,'=1+1,'-ve,'-ve,0.5372,labeled\r\n"
+        "2,0.64,'-x,,'-ve,0.5177,unlabeled\r\n",
+        target="y",
+    )
+    assert (found.target.labels, found.unlabeled.tolist()) == (("+ve", "-ve"), [2])
+    assert found.inputs.to_dict("list") == {
+        "Größe": [0.13, -0.13, 0.64],
+        "town": ["Zürich", "=1+1", "-x"],
+    }
 
 
 def test_only_a_second_file_may_have_one_column():

@@ -15,8 +15,9 @@ from semincl_core.numerics import Floats, Ints
 NUMBERS, DATES, CATEGORIES = "numbers", "dates", "categories"
 CASES = ("keep", "ignore")
 _PLUS = re.compile(r"[0-9]?[+/-]*\+[+/-]*")
-_ANSWERS, _POINTED = "(?:[1-9][0-9]?(?:, ?[1-9][0-9]?)*)?", r"-?[0-9]+\.[0-9]{1,2}"
-_INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
+_ANSWERS, _POINTED = "[1-9][0-9]?(?:, ?[1-9][0-9]?)*", r"-?[0-9]+\.[0-9]{1,2}"
+_SYMBOL = re.compile(r"..?|(?:(\w)\W?\1\W?)+")  # such as Co, A/a or RrYy
+_SHORT_WORDS = ({"y", "n"}, {"m", "f"}, {"t", "f"}, {"no"}, {"ok"}, {"up"})
 _SAMPLE, _FEW = 2000, 12
 
 
@@ -55,33 +56,40 @@ class ColumnReader:
         """As numbers if nearly all cells are numbers, else as dates, else as categories."""
         if not self.holds_codes(name, missing) and (column := self.as_numbers(name, missing)):
             return column
-        days = self.as_dates(name, missing)
+        days = read_dates(self.texts(name, missing))
         if isinstance(days, np.ndarray):
             return Column(name, DATES, days)
         return replace(self.as_categories(name, missing), left_out=days or "")
 
     def holds_codes(self, name: str, missing: tuple[str, ...] = ()) -> bool:
         """Whether the digits are codes such as 0042, or lists of answers such as 2,3."""
-        cells = self._texts(name, missing)
+        cells = self.texts(name, missing)
         if not cells.str.contains("[.,]").any():
             return cells.str.fullmatch("0[0-9]+").any()
+        padded = cells[cells.str.fullmatch(r"0[0-9]+(?:\.[0-9]+)?")]
+        # An instrument pads all its numbers to one width, but codes such as 042.1 vary.
+        if padded.nunique() > 2 and padded.str.len().nunique() > 1:
+            return True
+        cells = cells[cells.str.contains("[0-9]")]  # An answer may also be "other".
         if self.decimal == "," or not cells.str.fullmatch(_ANSWERS).all():
             return False
-        lists = [re.split(", ?", cell) for cell in cells.unique() if cell]
+        lists = [re.split(", ?", cell) for cell in cells.unique()]
         is_set = all(len(set(answers)) == len(answers) for answers in lists)
         # Between semicolons, 2,3 is a number unless the file writes its numbers with points.
         start = self.table.cells.head(50).stack()
         may_list = self.table.layout.delimiter != ";" or start.str.fullmatch(_POINTED).any()
-        return is_set and len(set().union(*lists)) <= _FEW and may_list
+        is_long = any(len(answers) > 2 for answers in lists)
+        return is_set and (is_long or (0 < len(set().union(*lists)) <= _FEW and may_list))
 
     def as_numbers(self, name: str, missing: tuple[str, ...], share: float = 0.9) -> Column | None:
         """None unless this share of the cells, or 90% of the distinct ones, are numbers."""
-        cells, stored = self._texts(name, missing), self.table.numbers.get(name, np.nan)
+        cells, stored = self.texts(name, missing), self.table.numbers.get(name, np.nan)
         is_filled = (cells != "").to_numpy(bool)
         # Beside many measurements <5 is a detection limit, but beside >5 it is a category.
-        is_bound = cells.str.match(numbers.BOUND).to_numpy(bool)
+        is_small = cells.str.fullmatch(numbers.TOO_SMALL).to_numpy(bool)
+        is_bound = cells.str.match(numbers.BOUND).to_numpy(bool) | is_small
         if is_bound.any() and cells[~is_bound].nunique() > _FEW / 2:
-            cells = cells.str.replace(f"^{numbers.BOUND}", "", regex=True)
+            cells = cells.mask(is_small, "0").str.replace(f"^{numbers.BOUND}", "", regex=True)
         if not _are_numbers(cells[is_filled], share):
             return None
         found = numbers.read_numbers(cells)
@@ -93,6 +101,7 @@ class ColumnReader:
             is_below = self.table.cells[name].str.match("[<≤]").to_numpy(bool)
             values[is_below & (values > 0)] /= 2
             rule = "A value below a limit counts as half of it, and one above it as the limit."
+            rule += " With no number, it counts as 0." * bool(is_small.any())
             place = self.table.place(name, is_bound)
             notes.append(Note(f"{quoted(name)} has limits, such as {place}. {rule}"))
         is_stray = is_filled & np.isnan(values)
@@ -101,9 +110,6 @@ class ColumnReader:
         markers = [numbers.read_number(text).value for text in missing]
         values[np.isin(values, markers)] = np.nan  # -1 also marks -1.0
         return Column(name, NUMBERS, values, mark=mark, strays=strays, notes=tuple(notes))
-
-    def as_dates(self, name: str, missing: tuple[str, ...]) -> Floats | str | None:
-        return read_dates(self._texts(name, missing))
 
     def as_categories(self, name: str, missing: tuple[str, ...]) -> Column:
         codes, distinct = self.table.cells[name].factorize()
@@ -114,14 +120,14 @@ class ColumnReader:
         markers = {*numbers.MISSING, *dashes, *map(key, missing)} - set(map(key, self.not_missing))
         words = words[~words["key"].isin(markers)]
         # Case tells AA from Aa, and A from a. It does not tell Yes from yes, or Y from y.
-        keys = set(words["key"])
-        are_symbols = len(keys) == 1 or (all(len(k) <= 2 for k in keys) and keys not in _INITIALS)
+        twins = words.drop_duplicates().sort_values(["key", "spelling"])
+        twins, keys = twins[twins.duplicated("key", keep=False)], set(words["key"])
+        are_words = {each for each in keys if len(each) <= 2} in _SHORT_WORDS
+        are_symbols = len(keys) == 1 or (all(map(_SYMBOL.fullmatch, twins.key)) and not are_words)
         keeps_case = self.case == "keep" if self.case else are_symbols
         groups = np.full(len(distinct), -1)
         groups[words.index] = words.groupby(["key", "spelling"][: 1 + keeps_case]).ngroup()
         column = self.grouped(name, groups[codes])
-        spellings = words.drop_duplicates()
-        twins = spellings[spellings.duplicated("key", keep=False)].sort_values(["key", "spelling"])
         if twins.empty or self.case:
             return column
         pair, other = " and ".join(map(quoted, twins["spelling"][:2])), CASES[keeps_case]
@@ -136,7 +142,7 @@ class ColumnReader:
         labels = commonest.drop_duplicates("group").sort_values("group")["text"].tolist()
         return Column(name, CATEGORIES, np.where(groups < 0, np.nan, groups), tuple(labels))
 
-    def _texts(self, name: str, missing: tuple[str, ...] = ()) -> pd.Series:
+    def texts(self, name: str, missing: tuple[str, ...] = ()) -> pd.Series:
         """The cells, with "" for those that are missing."""
         cells = self.table.cells[name]
         markers = {*numbers.MISSING_NUMBER, *map(str.lower, missing)}
@@ -144,8 +150,8 @@ class ColumnReader:
 
     def _mark(self, name: str, found: pd.DataFrame, is_text: np.ndarray) -> str:
         is_text = is_text & found["value"].notna().to_numpy()
-        if len(shown := numbers.shown_marks(found[is_text])):
-            return shown.index[0]
+        if shown := numbers.shown_mark(found[is_text]):
+            return shown
         if not (is_ambiguous := is_text & found["is_ambiguous"].to_numpy()).any():
             return "."
         # 1.234 is a thousand times more in Berlin than in London, so other columns must decide.
@@ -164,11 +170,11 @@ class ColumnReader:
         """The decimal marks that the columns of numbers show in their first rows."""
         marks: set[str] = set()
         for name in self.table.cells:
-            cells = self._texts(name)
+            cells = self.texts(name)
             cells = cells[(cells != "") & np.isnan(self.table.numbers.get(name, np.nan))][:_SAMPLE]
             if _are_numbers(cells, 0.9) and not self.holds_codes(name):
-                marks.update(numbers.shown_marks(numbers.read_numbers(cells)).index[:1])
-        return marks
+                marks.add(numbers.shown_mark(numbers.read_numbers(cells)))
+        return marks - {""}
 
 
 def _are_numbers(cells: pd.Series, share: float) -> bool:

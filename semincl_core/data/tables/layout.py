@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, Note, TableError, key, quoted
-from semincl_core.data.tables.numbers import MISSING_NUMBER, is_number, read_number
+from semincl_core.data.tables.numbers import MISSING_NUMBER, TOO_SMALL, is_number, read_number
 
 _TIMES = {"year", "month", "week", "day", "date", "hour", "time", "age"}
 _ID_NAME = re.compile(
@@ -57,6 +57,9 @@ def further_headers(cells: pd.DataFrame, header: list[str]) -> pd.Index:
     for at in range(min(_MOST_HEADERS - 1, len(cells) - 1) if any(header) else 0):
         row, below = cells.iloc[at], cells[at + 1 :].head(_ROWS_TO_COMPARE)
         has_names = any(cell == "-" or _is_word(cell) for cell in row[_number_columns(below)])
+        # Among text, a name is no category of its column. Later headers may leave cells empty.
+        is_new = (5 * below.nunique() <= len(below)) & (below != row).all() & row.map(_is_word)
+        has_names = has_names or is_new.sum() > 1 or (at > 0 and any(is_new))
         if not has_names or any(map(is_number, row)) or _is_like_data(row, below):
             break
         is_header[at] = True
@@ -73,7 +76,7 @@ def note_rows(cells: pd.DataFrame) -> pd.Index:
     for at in cells if is_wide else numeric:
         most_spaces = max([0 if at in numeric else 1, *full[at].str.count(" ")])
         is_prose = (lone[at].str.count(" ") > most_spaces) | lone[at].str.contains(": ")
-        is_note |= is_prose & lone[at].str.match("[^0-9]")
+        is_note |= is_prose & lone[at].str.match(r"[^0-9]*\pL")
     return lone.index[is_note]
 
 
@@ -140,7 +143,8 @@ def _has_row_names(header: list[str], below: pd.DataFrame) -> bool:
 
 
 def _is_word(cell: str) -> bool:
-    return bool(cell) and not is_number(cell) and key(cell) not in MISSING_NUMBER
+    is_mark = key(cell) in (*MISSING_NUMBER, "nd", "n.d") or re.fullmatch(TOO_SMALL, cell)
+    return not is_mark and not is_number(cell)
 
 
 def _is_like_data(row: pd.Series, rows: pd.DataFrame) -> bool:

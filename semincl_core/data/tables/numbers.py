@@ -17,6 +17,8 @@ MISSING_NUMBER = (*MISSING, "-", "--", ".", "none", "missing")
 """Among words, these last few may be values."""
 BOUND = r"(?:[<>]=?|[≤≥]) ?"
 """What stands before a detection limit, as in <0.15."""
+TOO_SMALL = r"(?i)< ?(?:l?lo[dq]|m?dl)|b[dq]l|blq"
+"""A value below a detection limit that is not given."""
 _PLAIN = r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _AMBIGUOUS = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{1} '’][0-9]{{2,3}})*[{1} '’][0-9]{{3}}(?:[{0}][0-9]*)?"
@@ -75,9 +77,7 @@ def read_numbers(cells: pd.Series) -> pd.DataFrame:
     values = plain.str.replace(",", ".").astype("float64[pyarrow]").to_numpy(float)
     values = np.where(is_plain, values, found["value"])
     for mark in MARKS:
-        found["mark"] = found["mark"].mask(
-            plain.str.contains(mark, regex=False).to_numpy(bool), mark
-        )
+        found.loc[plain.str.contains(mark, regex=False).to_numpy(bool), "mark"] = mark
     found["is_ambiguous"] |= plain.str.fullmatch(_AMBIGUOUS).to_numpy(bool)
     is_in_unit = found["unit"].isin(_usual_units(found["unit"][np.isfinite(values)]))
     is_bare_zero = (found["unit"] == "") & (values == 0)
@@ -85,15 +85,18 @@ def read_numbers(cells: pd.Series) -> pd.DataFrame:
     return found.set_axis(cells.index)
 
 
-def shown_marks(found: pd.DataFrame) -> pd.Series:
-    """How many of these numbers leave no doubt about each decimal mark, commonest first."""
+def shown_mark(found: pd.DataFrame) -> str:
+    """The commonest decimal mark of the numbers that leave no doubt about it, or ""."""
     is_evidence = found["value"].notna() & ~found["is_ambiguous"] & (found["mark"] != "")
-    return found["mark"][is_evidence].value_counts()
+    return next(iter(found["mark"][is_evidence].value_counts().index), "")
 
 
 def values_under(found: pd.DataFrame, mark: str) -> np.ndarray:
     """The values of these numbers if `mark` is the decimal mark of their column."""
-    is_grouped = found["is_ambiguous"] & (found["mark"] != mark)
+    # Pasted cells can bring the other decimal mark, which then does not separate thousands.
+    doubt = found["is_ambiguous"].groupby(found["mark"]).mean().reindex(list(MARKS))
+    is_mixed = doubt.drop(mark).item() <= 0.5 or (doubt == 1).all()
+    is_grouped = found["is_ambiguous"] & (found["mark"] != mark) & (not is_mixed)
     return found["value"].mask(is_grouped, (1000 * found["value"]).round()).to_numpy(copy=True)
 
 

@@ -15,6 +15,7 @@ from semincl_core.data.tables.text_files import read_text
 from semincl_core.data.tables.workbooks import SIGNATURES, read_workbook
 
 _SPACES = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
+_NO_WESTERN_WORD = r"[^\x00-\xa0€£…–—•·]{4}"
 
 
 def read_table(
@@ -26,12 +27,12 @@ def read_table(
     """Read a text file or a workbook, whatever the file is called. It must be seekable."""
     limits.check_bytes(file.seek(0, SEEK_END))
     file.seek(0)
-    is_workbook = file.read(4) in SIGNATURES
-    file.seek(0)
-    if is_workbook:
-        original, found, sheets = read_workbook(file, layout, limits)
+    content = file.read()
+    if is_workbook := content.startswith(SIGNATURES):
+        original, found, sheets = read_workbook(content, layout, limits)
     else:
-        (original, found), sheets = read_text(file, layout, limits, on_progress), ()
+        (original, found), sheets = read_text(content, layout, limits, on_progress), ()
+    del content
     cells = original.apply(_tidied)
     is_blank = cells.apply(lambda column: column.str.fullmatch("(?:[-=_`]{3,})?")).all(axis=1)
     cells = cells[~is_blank]
@@ -67,10 +68,8 @@ def as_text(column: pd.Series) -> pd.Series:
 
 
 def _tidied(column: pd.Series) -> pd.Series:
-    texts = as_text(column)
     # The writer puts an apostrophe before text that looks like a formula.
-    if (is_guarded := texts.str.match("'[ \t\r\n]*[-=+@]")).any():
-        texts = texts.mask(is_guarded, texts.str[1:])
+    texts = as_text(column).str.replace("^'([ \t\r\n]*[-=+@])", r"\1", regex=True)
     return texts.str.strip(_SPACES)
 
 
@@ -81,8 +80,8 @@ def _numbers(column: pd.Series) -> np.ndarray:
 def _doubts_about_text(cells: pd.DataFrame, found: Layout, asked: Layout) -> list[Note]:
     notes = []
     if found.encoding == "windows-1252" and not asked.encoding:
-        advice = "set the encoding, such as cp1251 for Cyrillic."
-        if place := _first_match(cells, "[À-ÿ]{4}"):
+        advice = "set the encoding, such as cp1251 (Cyrillic) or cp932 (Japanese)."
+        if place := _first_match(cells, _NO_WESTERN_WORD):
             raise TableError(
                 f"Read as Windows-1252, {place} is not a word. Please {advice}", "encoding"
             )

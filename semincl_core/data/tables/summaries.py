@@ -77,5 +77,4 @@ def _closing_rows(names: pd.Series, values: pd.DataFrame, is_data: pd.Series) ->
 
 def _values(cells: pd.Series) -> pd.Series:
     found = numbers.read_numbers(cells)
-    mark = next(iter(numbers.shown_marks(found).index), ".")
-    return pd.Series(numbers.values_under(found, mark), cells.index)
+    return pd.Series(numbers.values_under(found, numbers.shown_mark(found) or "."), cells.index)

@@ -4,9 +4,8 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from io import TextIOWrapper
+from io import BytesIO, TextIOWrapper
 from itertools import chain
-from typing import BinaryIO
 
 import chardet
 import pandas as pd
@@ -15,7 +14,8 @@ from clevercsv import Detector  # type: ignore[import-untyped, unused-ignore]
 from semincl_core.data.tables import MOST_ROWS_ABOVE_HEADER, TEXT, Layout, Limits, TableError
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-# A table has too few words to tell code pages apart: given more, chardet reads "thé" as Cyrillic.
+# A table has too few words to tell code pages apart. Given more of them, chardet reads "thé" as
+# Cyrillic, "Málaga" as Japanese and "Hélène" as Czech.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OTHER_FORMATS = {
     "ARFF": r"(?im)^@relation\s",
@@ -23,18 +23,21 @@ _OTHER_FORMATS = {
     "XML or HTML": r"(?i)\A\s*<(\?xml|!doctype|html|table)",
     "LIBSVM": r"\A\S+( \d+:\S+)+ *\r?\n",
 }
-_BLOCK_BYTES, _BLOCK_CELLS, _SAMPLE_BYTES = 10**6, 100_000, 30_000
+_LINE_BYTES, _BLOCK_CELLS, _SAMPLE_BYTES = 10**6, 100_000, 30_000
 
 
 def read_text(
-    file: BinaryIO, layout: Layout, limits: Limits, on_progress: Callable[[float], object]
+    content: bytes, layout: Layout, limits: Limits, on_progress: Callable[[float], object]
 ) -> tuple[pd.DataFrame, Layout]:
     """The cells by row number, with NA past the end of a row, and the layout that was found."""
-    n_lines = _count_lines(file, limits)
-    encoding = layout.encoding or _encoding(file.read())
-    file.seek(0)
+    n_lines = max(content.count(b"\n"), content.count(b"\r"), 1)
+    limits.check_shape(n_lines - MOST_ROWS_ABOVE_HEADER)
+    for end in range(_LINE_BYTES, len(content), _LINE_BYTES):
+        if not re.search(b"[\r\n]", content[end - _LINE_BYTES : end]):
+            raise TableError("The file has a line that is longer than the limit of 1 MB.")
+    encoding = layout.encoding or _encoding(content)
     try:
-        sample = file.read(_SAMPLE_BYTES).decode(encoding, "replace").replace("\0", "")
+        sample = content[:_SAMPLE_BYTES].decode(encoding, "replace").replace("\0", "")
     except (LookupError, UnicodeError):
         raise TableError(f"{encoding[:40]!r} is not a known text encoding.") from None
     for name, pattern in _OTHER_FORMATS.items():
@@ -46,34 +49,18 @@ def read_text(
     escape = "\\" if found and found.escapechar == "\\" else None
     is_spaced = delimiter == " " or f"{delimiter} {quote}" in sample
 
-    file.seek(0)
-    text, blocks = TextIOWrapper(file, encoding, newline=""), []
+    text, blocks = TextIOWrapper(BytesIO(content), encoding, newline=""), []
     try:
         for rows in _blocks(text, delimiter, quote, escape, is_spaced):
             width = max(map(len, rows.values()))
             limits.check_shape(n_lines - MOST_ROWS_ABOVE_HEADER, width)
             padded = [cells + [None] * (width - len(cells)) for cells in rows.values()]
             blocks.append(pd.DataFrame(padded, list(rows), dtype=TEXT))
-            on_progress(min(max(rows) / max(n_lines, 1), 1.0))
+            on_progress(min(max(rows) / n_lines, 1.0))
     except UnicodeError:
-        raise TableError(
-            f"The file is not all {encoding} text. Set its encoding.", "encoding"
-        ) from None
-    finally:
-        text.detach()  # The file stays open for the caller.
+        cause = f"The file is not all {encoding} text."
+        raise TableError(f"{cause} Set its encoding.", "encoding") from None
     return pd.concat(blocks), replace(layout, encoding=encoding, delimiter=delimiter, sheet=None)
-
-
-def _count_lines(file: BinaryIO, limits: Limits) -> int:
-    """A file that is too long is refused before it is parsed."""
-    feeds = returns = 0
-    while block := file.read(_BLOCK_BYTES):
-        if len(block) == _BLOCK_BYTES and b"\n" not in block and b"\r" not in block:
-            raise TableError("The file has a line that is longer than the limit of 1 MB.")
-        feeds, returns = feeds + block.count(b"\n"), returns + block.count(b"\r")
-        limits.check_shape(max(feeds, returns) - MOST_ROWS_ABOVE_HEADER)
-    file.seek(0)
-    return max(feeds, returns)
 
 
 def _encoding(content: bytes) -> str:

@@ -6,14 +6,21 @@ a process at once, and so it must not be the server's process.
 
 import pickle
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
-from typing import Any
+from typing import IO, Any
+from xml.etree.ElementTree import iterparse
+from zipfile import Path
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
-def read_sheet(content: bytes, wanted: str | None, has_merges: bool, most_cells: int) -> Any:
+
+def read_sheet(content: bytes, wanted: str | None, most_cells: int) -> Any:
+    xml = Path(BytesIO(content), "content.xml") if content.startswith(b"PK") else None
+    ods = xml.open("rb") if xml and xml.exists() else None
     book = CalamineWorkbook.from_filelike(BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
@@ -25,17 +32,35 @@ def read_sheet(content: bytes, wanted: str | None, has_merges: bool, most_cells:
         return {"sheets": names}
     # The data is on the fullest sheet, not on a cover or in the notes.
     sheet = max(
-        (book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in candidates),
+        (book.get_sheet_by_name(name, load_merged_cells=not ods) for name in candidates),
         key=lambda sheet: sum(cell != "" for row in sheet.to_python(nrows=200) for cell in row),
     )
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > 2 * most_cells:
         raise MemoryError
     rows: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+    merges = _ods_merges(ods, sheet.name) if ods else sheet.merged_cell_ranges
+    for (top, left), (bottom, _) in merges:
         for row in rows[top + 1 : bottom + 1] if left < len(rows[0]) else ():
             row[left] = rows[top][left]
     return {"sheets": names, "sheet": sheet.name, "rows": rows}
+
+
+def _ods_merges(xml: IO[bytes], sheet: str) -> Iterator[tuple[tuple[int, int], ...]]:
+    """The top and bottom of each merged cell. The library does not give them for this format."""
+    merges, top = [], 0
+    for _, part in iterparse(xml):
+        if part.tag == f"{_ODS}table-row":
+            left = 0
+            for cell in part:
+                if (height := int(cell.get(f"{_ODS}number-rows-spanned", 1))) > 1:
+                    merges.append(((top, left), (top + height - 1, left)))
+                left += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+            top += int(part.get(f"{_ODS}number-rows-repeated", 1))
+            part.clear()
+        elif part.tag == f"{_ODS}table":
+            yield from merges if part.get(f"{_ODS}name") == sheet else ()
+            merges, top = [], 0
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ import pickle
 import subprocess
 import sys
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
@@ -26,19 +26,17 @@ _UNPACKED = "The unpacked workbook"
 
 
 def read_workbook(
-    file: BinaryIO, layout: Layout, limits: Limits
+    content: bytes, layout: Layout, limits: Limits
 ) -> tuple[pd.DataFrame, Layout, tuple[str, ...]]:
     """The cells by row number, the layout that was found, and the names of all sheets."""
-    content, is_ods = file.read(), False
     if content.startswith(_ZIP):
         try:
-            archive = ZipFile(file)
+            entries = ZipFile(BytesIO(content)).infolist()
         except BadZipFile:
             raise TableError("The workbook is damaged. Save it again as xlsx or CSV.") from None
-        limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), _UNPACKED)
-        is_ods = "content.xml" in archive.namelist()
+        limits.check_bytes(sum(entry.file_size for entry in entries), _UNPACKED)
     most_bytes = _BYTES_TO_START + _BYTES_PER_CELL * limits.cells
-    request = pickle.dumps((most_bytes, content, layout.sheet, not is_ods, limits.cells))
+    request = pickle.dumps((most_bytes, content, layout.sheet, limits.cells))
     done = subprocess.run([sys.executable, "-P", _SCRIPT], input=request, capture_output=True)
     if b"memory" in done.stderr.lower() or b"Cell limit" in done.stderr:
         raise TableError(f"A sheet is too large, or has a far cell. The limits are {limits}.")

@@ -1,7 +1,7 @@
 """Tables as files in which every cell keeps its value, and text stays text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, BinaryIO
@@ -11,7 +11,7 @@ import pandas as pd
 from semincl_core.data.tables import TEXT, TableError, numbers
 
 FORMATS = ("csv", "tsv", "xlsx")
-_SHEET_ROWS, _CELL_CHARACTERS, _BLOCK_CELLS = 1_048_575, 32_767, 500_000
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
 # A spreadsheet runs a cell that starts like a formula. Signed numbers and lone signs are harmless.
 _FORMULA = r"(?s)[ \t\r\n]*[=+\-@].+"
 _SIGNED = r" *(?:[+-][$€£]?[0-9.,' ]+(?:[eE][+-]?[0-9]+)?(?: ?[%€])?|[+-]+) *"
@@ -43,9 +43,8 @@ def with_types(cells: pd.Series, mark: str | None = None) -> pd.Series:
             for text in cells[matches].unique().tolist():
                 with suppress(ValueError):  # There is no 31st of February.
                     typed[text] = convert(text.strip())
-            return pd.Series(
-                [typed.get(text, text) for text in cells.tolist()], cells.index, object
-            )
+            values = [typed.get(text, text) for text in cells.tolist()]
+            return pd.Series(values, cells.index, object)
     return cells
 
 
@@ -53,24 +52,19 @@ def write_table(cells: pd.DataFrame, file: BinaryIO, kind: str) -> None:
     """Write a table in one of FORMATS. Only for a workbook may its cells be other than text."""
     check_format(kind, len(cells))
     if kind == "xlsx":
-        return _write_workbook(cells, file)
+        _write_workbook(cells, file)
+        return
     names = pd.Series(cells.columns, dtype=TEXT)
     # Without a byte order mark, Excel reads UTF-8 as a local code page and spoils the accents.
-    if any(texts.str.contains(r"[^\x00-\x7f]").any() for texts in (names, *map(cells.get, cells))):
-        file.write("\ufeff".encode())
-    header: list[str] | bool = _without_formulas(names).tolist()
-    for block in _blocks(cells):
-        text = block.apply(_without_formulas).to_csv(
-            sep="\t" if kind == "tsv" else ",", index=False, header=header, lineterminator="\r\n"
-        )
-        file.write(text.encode())
-        header = False
-    return None
-
-
-def _blocks(cells: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    size = _BLOCK_CELLS // cells.shape[1]
-    return (cells.iloc[at : at + size] for at in range(0, len(cells), size))
+    is_ascii = all(texts.str.isascii().all() for texts in (names, *map(cells.get, cells)))
+    cells.apply(_without_formulas).to_csv(
+        file,
+        sep="\t" if kind == "tsv" else ",",
+        index=False,
+        header=_without_formulas(names).tolist(),
+        lineterminator="\r\n",
+        encoding="utf-8" if is_ascii else "utf-8-sig",
+    )
 
 
 def _without_formulas(cells: pd.Series) -> pd.Series:
@@ -99,7 +93,6 @@ def _write_workbook(cells: pd.DataFrame, file: BinaryIO) -> None:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("predictions")
     sheet.append(list(map(as_cell, cells)))
-    for block in _blocks(cells):
-        for row in block.to_numpy(object).tolist():
-            sheet.append(list(map(as_cell, row)))
+    for row in cells.itertuples(index=False, name=None):
+        sheet.append(list(map(as_cell, row)))
     book.save(file)

@@ -1,18 +1,21 @@
 """Which columns of a table are inputs, and why the others are left out."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
 
-from semincl_core.data.tables import Table
+from semincl_core.data.tables import Table, key
 from semincl_core.data.tables.columns import CATEGORIES, NUMBERS, Column
 from semincl_core.data.tables.layout import is_named_like_a_time, is_named_like_an_identifier
 from semincl_core.data.tables.numbers import MISSING
+from semincl_core.experiments.own_data.target import UNLABELED
 from semincl_core.numerics import Mask
 
 DROPPED, COUNTER, EARLIER = "your choice", "row counter", "an earlier prediction"
 LEAK = "its values are only on labeled rows"
 _TARGET_NAMES = ("target", "label", "class", "outcome", "y")
+_REMARKS = re.compile(r"\b(note|comment|remark)s?\b")
 
 
 def added_names(target: str) -> tuple[str, str, str]:
@@ -32,7 +35,9 @@ def likely_target(table: Table) -> str:
     names = [name.lower() for name in sample]
 
     def evidence(name: str) -> tuple[bool, ...]:
-        gaps = sample[name].str.lower().isin(MISSING).mean()
+        if _REMARKS.search(key(name)):  # Remarks are mostly empty too.
+            return ()
+        gaps = sample[name].str.lower().isin([*MISSING, *UNLABELED]).mean()
         is_named = name.lower() in _TARGET_NAMES and not (name.lower() == "y" and "x" in names)
         was_predicted = bool(earlier_output(sample.columns, name))
         return was_predicted, is_named and gaps > 0, 0.3 < gaps < 1, is_named, 0.05 < gaps < 1

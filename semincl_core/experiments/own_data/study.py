@@ -21,6 +21,7 @@ from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.scaling import wild_values
 
 _ROWS_FOR_ENCODER = 20_000
+_NINES = [10**n - 1 for n in range(2, 10)]
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,7 @@ class Study:
         )
 
     def _without_wild_values(self, column: Column) -> Floats:
-        if column.kind == CATEGORIES or not (is_wild := wild_values(column.values)).any():
+        if column.kind == CATEGORIES or not (is_wild := _wild_cells(column)).any():
             return column.values
         self.wild[column.name] = is_wild
         return np.where(is_wild, np.nan, column.values)
@@ -188,3 +189,13 @@ class Study:
             raise TableError(
                 f"The second file lacks these inputs: {listed(absent)}. {advice}", "drop"
             )
+
+
+def _wild_cells(column: Column) -> Mask:
+    """Other wild values must be rare, but a code such as -999 may fill any share of a column."""
+    distinct, values = pd.unique(column.known), column.values
+    if (is_code := np.isin(np.abs(np.trunc(distinct)), _NINES)).any():
+        values = np.where(
+            np.isin(values, distinct[is_code & wild_values(distinct)]), np.nan, values
+        )
+    return wild_values(values) | (np.isnan(values) & ~np.isnan(column.values))

@@ -5,6 +5,7 @@ import pandas as pd
 
 from semincl_core.data.tables import TableError, listed, quoted
 from semincl_core.data.tables.columns import CATEGORIES, Column, ColumnReader
+from semincl_core.data.tables.dates import read_dates
 
 CLASSIFICATION, REGRESSION = TASKS = ("classification", "regression")
 UNLABELED = ("unlabeled", "unlabelled")
@@ -21,7 +22,7 @@ def read_target(
     numbers = None if are_codes else reader.as_numbers(name, markers, share=0.5)
     # A single number among words, such as -1, is one more word.
     if numbers is None or (numbers.strays and numbers.n_distinct == 1):
-        if task != CLASSIFICATION and reader.as_dates(name, markers) is not None:
+        if task != CLASSIFICATION and read_dates(reader.texts(name, markers)) is not None:
             raise TableError(
                 f"{quoted(name)} holds dates. Predict a number of days instead, or choose "
                 "classification.",

@@ -10,7 +10,7 @@ from semincl_core.experiments.own_data.study import Study
 from semincl_core.experiments.own_data.target import CLASSIFICATION, REGRESSION, UNLABELED
 from semincl_core.experiments.own_data.validation import MOST_LABELED, ONE_DRAW_FROM
 
-_LIKE_MARKS = ("-1", "-1.0", "none", "unknown", "missing", "tbd", "todo")
+_LIKE_MARKS = ("-1", "-1.0", "-99", "-999", "-9999", "none", "unknown", "missing", "tbd", "todo")
 _MOST_NOTES_OF_A_KIND = _MOST_CELLS_NAMED = 5
 _VERDICTS = {
     LABELED_ONLY: {
