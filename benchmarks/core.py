@@ -3,11 +3,14 @@
 python benchmarks/core.py
 """
 
+import resource
 import time
 import tracemalloc
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import product
+from multiprocessing import get_context
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -87,7 +90,7 @@ def sweep() -> None:
     ours, one_seed = race(
         lambda: ErrorRun(settings, settings.variations(), 20).advance(),
         lambda: [literal.solve(*paper, *pair, settings.alpha) for pair in product(*grids)],
-        rounds=3,
+        rounds=1,
     )
     report("25 × 25 sweep, 20 seeds / 20 × one seed's literal solves", ours, 20 * one_seed)
 
@@ -125,7 +128,28 @@ def growth() -> None:
             report(f"{type(model).__name__}.{name}, 20,000 rows / 200,000", *race(*jobs, rounds=3))
 
 
+def default_fit(n_members: int, n_features: int) -> tuple[float, float]:
+    """Processor seconds, and the peak megabytes of the whole process on Linux."""
+    data = make_sinc()
+    X, y, X_unlabeled = data.X, data.y, data.X_unlabeled
+    if n_features > 1:
+        X, X_unlabeled = np.split(np.random.default_rng(0).normal(size=(2400, n_features)), [400])
+        y = np.sin(X[:, :3].sum(axis=1))
+    start = time.process_time()
+    SemiNCLRegressor(n_members, random_state=0).fit(X, y, X_unlabeled)
+    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+
+
+def large_ensembles() -> None:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        for n_features, n_members in product((1, 8), (100, 400)):
+            seconds, megabytes = fresh.submit(default_fit, n_members, n_features).result()
+            case = f"default fit, M = {n_members}, {n_features} columns"
+            print(f"{case}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+
+
 if __name__ == "__main__":
+    large_ensembles()
     print(f"{'':<58}{'first, ms':>10}{'second, ms':>11}{'ratio':>8}")
     with threadpool_limits(1):
         refit("minimum / literal solve", Settings(), Penalties(0.5, -0.1, 1e-6))

@@ -15,7 +15,7 @@ Finish = (1) Streamlit's `script_finished` message has come over the websocket (
 A change that alters nothing on screen is counted under `miss`. Charts in iframes or shadow
 roots are not seen (mount v2 components with isolate_styles=False).
 The FIRST chart on the page is the main plot: `main` (ms until its new data are painted) and
-redraws/s count it alone.
+redraws/s count it alone. `colours` is the time until its map, if it has one, first changes.
 Columns: med/p95 ms until the whole page has settled; ratio to the first URL; first_msg/last_msg = key to first/last
 websocket message handled (last_msg is late when the browser is busy); busy = browser main
 thread ms; kB received; remount = chart divs replaced; blank = frames with a chart missing.
@@ -47,7 +47,8 @@ HOOK = r"""
   const drawn = () => plots().filter(g => g.querySelector('.main-svg .trace, .main-svg .hm, .main-svg .contour, canvas')).length;
   const P = window.__probe = {};
   P.reset = () => Object.assign(P, {t0: null, sent: 0, first: null, last: null, done: null, bytes: 0, mut: null,
-      painted: null, main: null, pending: 0, blank: 0, before: plots(), n0: drawn(), redraws: [], sig: sig()});
+      painted: null, main: null, pending: 0, blank: 0, before: plots(), n0: drawn(), redraws: [], sig: sig(), map: map(), colours: null});
+  const map = () => String(plots()[0]?._fullData?.find(t => t.z)?.z);
   const sig = () => { const g = plots()[0]; if (!g?._fullData) return null;   // data of the FIRST chart
     return g._fullData.map(t => { let a = t.z ?? t.y ?? []; if (a[0]?.length) a = a[a.length >> 1];
       let s = 0; for (let i = 0; i < a.length; i++) s += +a[i] || 0; return s; }).join(); };
@@ -72,14 +73,15 @@ HOOK = r"""
     requestAnimationFrame(() => { if (drawn() < P.n0 && P.lastBlank !== document.timeline.currentTime) {
         P.blank++; P.lastBlank = document.timeline.currentTime; }
       const s = sig(), moved = s !== null && s !== P.sig; if (moved) { P.sig = s; P.redraws.push(now()); }
-      requestAnimationFrame(() => { P.painted = now(); if (moved) P.main = now(); P.pending = Math.max(0, P.pending - 1); }); });
+      const coloured = P.colours === null && moved && map() !== P.map;
+      requestAnimationFrame(() => { P.painted = now(); if (moved) P.main = now(); if (coloured) P.colours ??= now(); P.pending = Math.max(0, P.pending - 1); }); });
   }).observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
   P.wait = (quiet, limit) => new Promise(ok => { const s = now(); const h = setInterval(() => {
     const idle = !P.pending && P.painted && now() - Math.max(P.painted, P.last ?? 0) > quiet;
     const good = idle && (P.done || !P.sent) && drawn() >= P.n0;
     if (!good && now() - s < limit) return;
     clearInterval(h);
-    ok({ok: !!good, total: P.painted - P.t0, main: (P.main ?? P.painted) - P.t0, first_msg: P.first ? P.first - P.t0 : 0, last_msg: P.last ? P.last - P.t0 : 0,
+    ok({ok: !!good, total: P.painted - P.t0, main: (P.main ?? P.painted) - P.t0, colours: P.colours && P.colours - P.t0, first_msg: P.first ? P.first - P.t0 : 0, last_msg: P.last ? P.last - P.t0 : 0,
         kB: P.bytes / 1e3, blank: P.blank, remount: plots().filter(g => !P.before.includes(g)).length, sent: P.sent,
         epoch0: performance.timeOrigin + P.t0, redraws: P.redraws, painted: P.painted}); }, 25); });
   P.reset();

@@ -8,17 +8,28 @@ from semincl_core.numerics import Floats, stability
 from semincl_core.numerics.objective import Objective, Penalties
 
 Values = tuple[float, ...]
+_ROUGH_POINTS = 4
 
 
-def resolution(objective: Objective, fine: int, coarse: int) -> int:
+def resolution(objective: Objective, fine: int, coarse: int, rough: bool = False) -> int:
     """How many points an axis gets. Each costs W³, so a large ensemble gets fewer."""
+    if rough:
+        return _ROUGH_POINTS
     return int(np.clip(fine * (200 / objective.n_units) ** 1.3, coarse, fine))
 
 
 @cached(64)
-def exact_edge(objective: Objective, alpha: float, lowest: float) -> tuple[Floats, Floats]:
+def finished_maps(objective: Objective) -> set[object]:
+    """Callers note here what they have drawn in full, and so have no need to draw roughly."""
+    return set()
+
+
+@cached(64)
+def exact_edge(
+    objective: Objective, alpha: float, lowest: float, rough: bool = False
+) -> tuple[Floats, Floats]:
     """Points (λ1, λ2) along the edge, from λ1 = 0 down to λ2 = `lowest`. Some may be infinite."""
-    n = resolution(objective, 10, 4)
+    n = resolution(objective, 10, 4, rough)
     lambda2s = np.append(0.0, -np.geomspace(1e-4, -lowest, n // 2))
     ends = [stability.lambda1_limit(objective, Penalties(0.0, v, alpha)) for v in lambda2s]
     if np.isinf(ends[0]):

@@ -43,20 +43,6 @@ def squared_error_axis(data: Dataset) -> Axis:
     return Axis("squared error", (size / (100 if data.has_classes else 1000), size * 100), log=True)
 
 
-def error_axis(data: Dataset) -> Axis:
-    size = variance_decade(data)
-    ends = (2.0, 50.0) if data.has_classes else (size / 25, size * 5)
-    return Axis(data.error_name, ends, log=True)
-
-
-def error_axis_showing(data: Dataset, errors: ArrayLike) -> Axis:
-    """It widens, in large steps, only when these errors would be lost."""
-    axis, errors = error_axis(data), np.asarray(errors)
-    if data.has_classes:
-        return Axis(axis.title, (0, next(top for top in (12, 30, 60, 101) if top > errors.max())))
-    return axis.covering(errors.min(), errors.max())
-
-
 def linear_axis(title: str, largest: float) -> Axis:
     """From zero to a round number. The steps are large, so that it seldom rescales in a drag."""
     decade = 10.0 ** np.floor(np.log10(largest := min(max(largest, 1e-12), 1e30)))

@@ -1,6 +1,7 @@
 """The Hessian bound: the (λ1, λ2) plane, the spectrum, and the bound against M."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -50,10 +51,14 @@ def plane_marks(settings: MapSettings) -> Chart:
     return _marks(settings.n_members, settings.penalties, limit, x, y, limit_decade(settings))
 
 
-def plane_backdrop(settings: MapSettings) -> Chart:
+def plane_backdrop(settings: MapSettings, rough: bool = False) -> Chart:
     """The part of the map that takes a solve for every cell. It does not depend on λ1 or λ2."""
     (x, y), objective = plane_axes(settings), fits.semincl(settings).objective
-    region = _region(objective, settings.alpha, y, lambda edge: _colours(settings, x, y, edge))
+    which = (settings.alpha, settings.map_value, x.range, y.range, y.linear_within)
+    rough = rough and which not in plane.finished_maps(objective)
+    region = _region(objective, settings.alpha, y, partial(_colours, settings, x, y, rough), rough)
+    if not rough:
+        plane.finished_maps(objective).add(which)
     return Chart(_TITLE, x, y, region)
 
 
@@ -96,10 +101,14 @@ def _marks(
 
 
 def _region(
-    objective: Objective, alpha: float, y: Axis, colours: Callable[[_Edge], Trace]
+    objective: Objective,
+    alpha: float,
+    y: Axis,
+    colours: Callable[[_Edge], Trace],
+    rough: bool = False,
 ) -> list[Trace]:
     lowest = min(float(y.clip(-np.inf)), -2.0)
-    lambda1s, lambda2s = plane.exact_edge(objective, alpha, lowest)
+    lambda1s, lambda2s = plane.exact_edge(objective, alpha, lowest, rough)
     far = 2 * WIDEST
     edge = np.minimum(lambda1s, far), np.minimum(lambda2s, far)
     outside = np.append(edge[0], [far, far, 0]), np.append(edge[1], [lowest, far, far])
@@ -111,20 +120,22 @@ def _region(
     ]
 
 
-def _colours(settings: MapSettings, x: Axis, y: Axis, edge: _Edge) -> Trace:
+def _colours(settings: MapSettings, x: Axis, y: Axis, rough: bool, edge: _Edge) -> Trace:
     fit = fits.semincl(settings)
     if settings.map_value != "error":
-        return _eigenvalue_map(fit.objective, settings.alpha, x, y, ridge_decade(settings))
-    columns = plane.resolution(fit.objective, 18, 7)
-    cells = _columns(x, columns), y.spread(3 * columns - 1)  # Only a column costs a solve.
+        return _eigenvalue_map(fit.objective, settings.alpha, x, y, ridge_decade(settings), rough)
+    columns = plane.resolution(fit.objective, 18, 7, rough)
+    cells = _columns(x, columns), y.spread(max(3 * columns - 1, 20))  # Only a column costs a solve.
     values = plane.errors(fit.prepared, fit.objective, settings.alpha, *cells)
     is_minimum = np.array(cells[1])[:, None] < np.interp(cells[0], *edge, right=-np.inf)
     scale = error_scale(fit.data, values[is_minimum])
     return heatmap(scale.title, *cells, values, scale, style.GOOD_TO_BAD)
 
 
-def _eigenvalue_map(objective: Objective, alpha: float, x: Axis, y: Axis, decade: float) -> Trace:
-    side = plane.resolution(objective, 21, 5)
+def _eigenvalue_map(
+    objective: Objective, alpha: float, x: Axis, y: Axis, decade: float, rough: bool = False
+) -> Trace:
+    side = plane.resolution(objective, 21, 5, rough)
     cells = _columns(x, side), y.spread(side)
     values = plane.least_eigenvalues(objective, alpha, *cells)
     scale = Axis("smallest eigenvalue", (-1, 1), linear_within=decade)

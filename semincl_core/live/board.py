@@ -47,6 +47,7 @@ class View:
     script: Callable[[Any, Mapping[str, Any]], str] | None = None
     on_pointer: OnPointer | None = None
     lane: Lane = "side"
+    rough: Callable[[Any], Chart] | None = None  # a quicker version, while a slider moves
 
 
 @dataclass(frozen=True)

@@ -25,11 +25,17 @@ def chart_views(
     layers: tuple[Draw, Draw] | None,
     **options: object,
 ) -> dict[str, View]:
-    """The view of a chart, and of its backdrop if it has layers. `options` go to `draw`."""
+    """The view of a chart, and of its backdrop if it has layers. `options` go to `draw`.
+
+    A backdrop's function also takes `rough=True`.
+    """
     whole: Draw = partial(draw, **options) if options else draw
     front = layers[0] if layers else whole
     view = View(front, whole, partial(script, draw), on_pointer, "main" if main else "side")
-    return {name: view} | ({f"{name}_backdrop": View(layers[1])} if layers else {})
+    if not layers:
+        return {name: view}
+    backdrop: Callable[..., Chart] = layers[1]
+    return {name: view, f"{name}_backdrop": View(backdrop, rough=partial(backdrop, rough=True))}
 
 
 def chart_data(views: Mapping[str, View], name: str, height: int, plotly: str) -> dict[str, Any]:

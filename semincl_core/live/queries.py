@@ -27,6 +27,9 @@ class Query:
     hidden: list[str]  # the names of the lines that are switched off
     slider: str  # An animation plays this setting,
     ends: list[float]  # from the first of these values to the second.
+    known: frozenset[str]  # the digests of the parts of a chart that the browser has
+    is_far: bool  # On a slow connection, it pays to compress the answer.
+    is_moving: bool  # A rough picture will do, because another request follows.
 
     @classmethod
     def parse(cls, body: bytes) -> Self:
@@ -40,6 +43,9 @@ class Query:
                 [str(name) for name in message.get("hidden", [])],
                 str(message.get("slider", "")),
                 _numbers(message.get("ends", [0, 0]), 2),
+                frozenset(map(str, message.get("known", []))),
+                bool(message.get("far")),
+                bool(message.get("moving")),
             )
         except RecursionError:
             raise QueryError("The request cannot be read: it is nested too deeply.") from None
@@ -56,7 +62,8 @@ class Query:
 
 def answer(board: Board, view: View, settings: Declared, want: str, query: Query) -> str:
     if want == "view":
-        return dumps(encode(view.draw(settings), board.is_presenting))
+        draw = (query.is_moving and view.rough) or view.draw
+        return dumps(encode(draw(settings), board.is_presenting, query.known))
     if want == "pointer" and view.on_pointer and isinstance(chart := view.draw(settings), Chart):
         x, y, is_press = query.pointer
         pointer = Pointer(float(chart.x.value(x)), float(chart.y.value(y)), is_press)

@@ -1,6 +1,8 @@
 """The HTTP routes beside Streamlit's own: our scripts, Plotly's, and the boards' views."""
 
 import asyncio
+import gzip
+import socket
 import time
 from importlib.resources import files
 from pathlib import Path
@@ -12,13 +14,13 @@ from starlette.routing import Route
 
 from semincl_core.experiments.fields import SettingsError
 from semincl_core.live import workers
+from semincl_core.live.assets import takes_gzip
 from semincl_core.live.board import BOARDS, Board, Panel, View, Work
 from semincl_core.live.queries import Query, QueryError, animation, answer
 
 STATIC = Path(__file__).parent / "static"
-_FILES = {path.name: path for path in STATIC.glob("*.js")} | {
-    "plotly.min.js": Path(str(files("plotly") / "package_data" / "plotly.min.js"))
-}
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+_FILES = {path.name: path for path in [*STATIC.glob("*.js"), PLOTLY]}
 _MAX_REQUEST_BYTES = 64_000
 # A visitor holds at most one place in a lane. With more places, threads would only compete for
 # Python's interpreter lock.
@@ -28,12 +30,12 @@ _SLOW_LANES = {"main": asyncio.Semaphore(1), "side": asyncio.Semaphore(1)}
 _SLOW_SECONDS = 0.3  # of processor time
 _SLOW_REMEMBERED_SECONDS = 30
 _asking: list[str] = []  # the board of each request that runs or waits in a lane
-# Compressing would take longer than sending.
+# On a local network, compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
 
 
-def routes(base_path: str) -> list[Route]:
-    prefix = "/".join(["", *filter(None, [base_path.strip("/")]), "live"])
+def routes(root: str) -> list[Route]:
+    prefix = root + "/live"
     return [
         Route(prefix + "/static/{name}", _static),
         Route(prefix + "/{board}/{view}/{want}", _view, methods=["POST"]),
@@ -43,9 +45,8 @@ def routes(base_path: str) -> list[Route]:
 async def _static(request: Request) -> Response:
     if (path := _FILES.get(request.path_params["name"])) is None:
         return PlainTextResponse("No such file.", 404)
-    # A versioned address never changes its content; the other files change with an upgrade.
-    caching = "max-age=31536000, immutable" if request.url.query else "no-cache"
-    headers = _UNCOMPRESSED | {"Cache-Control": caching}
+    # These files change with an upgrade, and their addresses do not.
+    headers = _without_delay(request) | _UNCOMPRESSED | {"Cache-Control": "no-cache"}
     return FileResponse(path, headers=headers, media_type="text/javascript")
 
 
@@ -67,9 +68,25 @@ async def _view(request: Request) -> Response:
             body = await _in_lane(board, name, want, query)
     except (QueryError, SettingsError) as error:
         return PlainTextResponse(str(error).encode(errors="replace"), 400)
-    # Streamlit's socket leaves Nagle's algorithm on, which on a kept connection holds a short body
-    # back for 40 ms. Closing sends it at once.
-    return PlainTextResponse(body, headers=_UNCOMPRESSED | {"Connection": "close"})
+    headers = _without_delay(request)
+    if query.is_far and takes_gzip(request.scope):
+        packed = await run_in_threadpool(gzip.compress, body.encode(), 1)
+        return PlainTextResponse(packed, headers=headers | {"Content-Encoding": "gzip"})
+    return PlainTextResponse(body, headers=headers | _UNCOMPRESSED)
+
+
+def _without_delay(request: Request) -> dict[str, str]:
+    """Make the reply leave at once, and return the headers that this needs.
+
+    Streamlit's socket leaves Nagle's algorithm on, which holds a short body back for 40 ms. ASGI
+    does not offer the socket, but Uvicorn has it. Otherwise, closing the connection sends the body.
+    """
+    try:
+        connection = request.receive.__self__.transport.get_extra_info("socket")  # type: ignore[attr-defined]
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    except (AttributeError, OSError):
+        return {"Connection": "close"}
+    return {}
 
 
 async def _body(request: Request) -> bytes:

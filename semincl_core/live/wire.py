@@ -1,5 +1,7 @@
 """Charts and panels as the browser components take them."""
 
+from collections.abc import Collection
+from hashlib import sha1
 from typing import Any
 
 import numpy as np
@@ -13,15 +15,28 @@ _TICK_HEIGHT = 0.025  # of the y axis, for the points of a strip
 _PROJECTOR_SCALE = 1.5
 
 
-def encode(content: Chart | Panel, is_presenting: bool = False) -> dict[str, Any]:
+def encode(
+    content: Chart | Panel, is_presenting: bool = False, known: Collection[str] = ()
+) -> dict[str, Any]:
+    """A chart names its parts by digests. Texts are left out if their digests are `known`."""
     if isinstance(content, Panel):
         limits = {name: np.clip(v, -LARGEST, LARGEST) for name, v in content.limits.items()}
         return {"html": content.html, "limits": limits, "unfinished": content.unfinished}
     spec = _enlarged(content.spec()) if is_presenting else content.spec()
+    texts = {}
+
+    def named(part: object) -> str:
+        text = dumps(part)
+        if (digest := sha1(text.encode(), usedforsecurity=False).hexdigest()[:12]) not in known:
+            texts[digest] = text
+        return digest
+
+    traces = (_split(_as_one_path(trace, content.y)) for trace in spec["data"])
     return {
         "title": content.title,
-        "layout": dumps(spec["layout"]),
-        "traces": [_split(_as_one_path(trace, content.y)) for trace in spec["data"]],
+        "layout": named(spec["layout"]),
+        "traces": [{key: named(part) for key, part in trace.items()} for trace in traces],
+        "texts": texts,
     }
 
 
@@ -35,12 +50,12 @@ def _enlarged(part: Any, key: str = "", parent: str = "") -> Any:
     return part * _PROJECTOR_SCALE if is_size else part
 
 
-def _split(trace: Trace) -> dict[str, str]:
-    """The style and the numbers as separate texts, so the browser can tell which has changed."""
-    movable = ("x", "y", "customdata") if trace["type"] == "scatter" else ()
-    numbers = {key: value for key, value in trace.items() if key in movable}
+def _split(trace: Trace) -> dict[str, object]:
+    """The style, the name and each array apart, so the browser can tell which has changed."""
+    movable = ("name", "x", "y", "customdata") if trace["type"] == "scatter" else ()
+    parts = {key: value for key, value in trace.items() if key in movable}
     look = {key: value for key, value in trace.items() if key not in movable}
-    return {"look": dumps(look), "numbers": dumps(numbers)}
+    return {"look": look, **parts}
 
 
 def _as_one_path(trace: Trace, y_axis: Axis) -> Trace:

@@ -90,10 +90,14 @@ class Objective:
     @staticmethod
     def _stack_forms(sizes: Ints, A: Floats, B: Floats) -> Floats:
         """D(A), P(A) and P(B)."""
-        owner = np.repeat(np.arange(len(sizes)), sizes)
-        same_member = owner[:, None] == owner
-        spread = same_member - 1 / len(sizes)
-        return np.stack([A * same_member, A * spread, B * spread])
+        owner, share = np.repeat(np.arange(len(sizes)), sizes), 1 / len(sizes)
+        rows, columns = own = np.nonzero(owner[:, None] == owner)
+        forms = np.zeros((3, *A.shape))
+        forms[0, rows, columns] = A[own]
+        for form, S in zip(forms[1:], (A, B), strict=True):
+            np.multiply(S, -share, out=form)
+            form[own] = S[own] * (1 - share)
+        return forms
 
     @property
     def labeled_diversity(self) -> Floats:

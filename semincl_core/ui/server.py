@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -11,7 +12,8 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from semincl_core.live import workers
-from semincl_core.live.routes import routes
+from semincl_core.live.assets import CompressedAssets
+from semincl_core.live.routes import PLOTLY, routes
 from semincl_core.ui.uploads import free_abandoned
 
 _HOUSEKEEPING_SECONDS = 15
@@ -19,11 +21,23 @@ _HOUSEKEEPING_SECONDS = 15
 
 def options() -> dict[str, Any]:
     """The keywords of `st.App`."""
+    root = ("/" + st.get_option("server.baseUrlPath").strip("/")).rstrip("/")
     return {
-        "routes": routes(st.get_option("server.baseUrlPath")),
-        "middleware": [Middleware(TrustedHostMiddleware, _host_names(), www_redirect=False)],
+        "routes": routes(root),
+        "middleware": [
+            Middleware(TrustedHostMiddleware, _host_names(), www_redirect=False),
+            Middleware(CompressedAssets, _assets(root)),
+        ],
         "lifespan": _housekeeping,
     }
+
+
+def _assets(root: str) -> dict[str, Path]:
+    """Plotly's script, and Streamlit's scripts and styles, by their addresses."""
+    folder = Path(st.__file__).parent / "static"
+    files = [*folder.glob("static/js/*.js"), *folder.glob("static/css/*.css")]
+    own = {f"{root}/{file.relative_to(folder).as_posix()}": file for file in files}
+    return own | {f"{root}/live/static/{PLOTLY.name}": PLOTLY}
 
 
 def _host_names() -> list[str]:

@@ -1,21 +1,43 @@
 import asyncio
+import gzip
+import json
 from threading import Event
 
 import pytest
 from starlette.requests import Request
 
 from semincl_core.experiments.settings import Settings
+from semincl_core.figures.fit import fit_chart
 from semincl_core.live import routes
 from semincl_core.live.board import Board, Panel, View
 from semincl_core.live.routes import _view
 
 
-async def status(board, name, want, body=b'{"settings": {}}'):
+async def reply(board, name, want, body):
     async def receive():
         return {"type": "http.request", "body": body}
 
     place = {"board": board.token, "view": name, "want": want}
-    return (await _view(Request({"type": "http", "path_params": place}, receive))).status_code
+    scope = {"type": "http", "path_params": place, "headers": [(b"accept-encoding", b"gzip")]}
+    return await _view(Request(scope, receive))
+
+
+async def status(board, name, want, body=b'{"settings": {}}'):
+    return (await reply(board, name, want, body)).status_code
+
+
+def test_a_reply_leaves_out_only_what_the_browser_has():
+    board = Board(Settings(), {"fit": View(fit_chart)})
+
+    def ask(lambda1, **more):
+        body = json.dumps({"settings": {"lambda1": lambda1}, **more}).encode()
+        return asyncio.run(reply(board, "fit", "view", body)).body
+
+    first, whole = json.loads(ask(0.1)), json.loads(ask(0.2))
+    short = json.loads(gzip.decompress(ask(0.2, known=list(first["texts"]), far=True)))
+    assert short | {"texts": whole["texts"]} == whole
+    assert short["texts"] == {k: v for k, v in whole["texts"].items() if k not in first["texts"]}
+    assert 0 < len(short["texts"]) < len(whole["texts"]) / 3
 
 
 def test_unseen_charts_wait_only_while_another_visitor_does():

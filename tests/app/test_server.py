@@ -1,5 +1,7 @@
 """A real server, without a browser."""
 
+import gzip
+import re
 from http.client import HTTPConnection
 from urllib.parse import urlparse
 
@@ -26,6 +28,21 @@ def test_loopback_answers_only_to_its_own_names(tmp_path):
         assert {status(url, path, "foreign.example:8501") for path in PATHS} == {400}
         for host in ("localhost:8501", "127.0.0.1", "[::1]:8501", "course.example"):
             assert status(url, "/live/static/hub.js", host) == 200
+
+
+def test_large_scripts_arrive_compressed_and_whole(tmp_path):
+    with serve(tmp_path, base="course") as url:
+        connection = HTTPConnection(urlparse(url).netloc)
+
+        def get(path, encoding="identity"):
+            connection.request("GET", f"/course/{path}", headers={"Accept-Encoding": encoding})
+            return connection.getresponse().read()
+
+        streamlits = re.search(r"static/js/index[^\"]+", get("").decode())[0]
+        for path in (streamlits, "live/static/plotly.min.js?1"):
+            assert gzip.decompress(get(path, "gzip")) == get(path)
+        get("live/static/hub.js")
+        assert connection.sock, "The connection was closed, so Uvicorn's socket was not found."
 
 
 @pytest.mark.parametrize("address", ["0.0.0.0", "::", None])

@@ -23,7 +23,10 @@ CHROMIUM_FLAGS = [
 SEMINCL = (sys.executable, "-c", "from semincl_core.cli.main import main; main()")
 _DRAWN = """document.querySelector('.main-svg')
     && ![...document.querySelectorAll('.stale, .stale-backdrop')].some(e => e.checkVisibility())"""
-_SETTLED = f"{_DRAWN} && document.querySelector('[data-test-script-state=notRunning]')"
+# Plotly catches up with a sketch only when the mouse button is up.
+_SETTLED = f"""{_DRAWN}
+    && (!document.querySelector('.sketched') || document.querySelector(':active'))
+    && document.querySelector('[data-test-script-state=notRunning]')"""
 
 
 def free_port():

@@ -5,6 +5,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import uniform_filter
 
 # Controls and charts are found on the page. The small sizes only keep the test quick.
 SMALL = "n_members=4&n_labeled=40&n_unlabeled=50"
@@ -31,7 +32,11 @@ def show_charts(visitor):
 
 def pictures(visitor):
     visitor.page.mouse.move(0, 0)
-    screen = visitor.settle().page.screenshot(animations="disabled")
+    return on_screen(visitor.settle())
+
+
+def on_screen(visitor):
+    screen = visitor.page.screenshot(animations="disabled")
     pixels = np.asarray(Image.open(BytesIO(screen)).convert("RGB"), dtype=int)
     found = {}
     for chart in visitor.page.locator(".live-chart").all():
@@ -75,6 +80,40 @@ def test_charts_after_every_control_look_fresh(visit, path):
         if place <= N_MAIN_SLIDERS:
             visitor.charts_drawn()
     assert_looks_fresh(visitor)
+
+
+@pytest.mark.parametrize(
+    ("path", "names"),
+    [
+        (f"?{SMALL}&member=1", ["n_labeled", "n_members", "lambda1"]),
+        (f"eight-gaussians?{SMALL}&show_members=true", ["n_unlabeled", "lambda1"]),
+        (f"hessian-bound?{SMALL}", ["lambda1"]),
+    ],
+    ids=["sinc", "eight-gaussians", "hessian-bound"],
+)
+def test_charts_under_a_held_thumb_look_as_plotly_draws_them(visit, path, names):
+    visitor = visit(path, viewport=WHOLE_PAGE)
+    visitor.page.get_by_text("More settings").first.click()
+    before = pictures(visitor)
+    visitor.page.mouse.down()
+    visitor.page.evaluate("async () => (await import('/live/static/hub.js')).hold(true)")
+    for name in names:
+        visitor.slider(name).evaluate(
+            "(slider) => { slider.stepUp(8); slider.dispatchEvent(new Event('input')); }"
+        )
+        visitor.charts_drawn()
+    assert visitor.chart().evaluate("(plot) => plot.matches('.sketched')")
+    held = on_screen(visitor)
+    visitor.page.mouse.up()
+    released = pictures(visitor)
+
+    def n_unlike(first, second):
+        # The two leave out different points of a line, which moves its dashes a little.
+        return (np.abs(uniform_filter(first - second, (5, 5, 1))).max(axis=2) > 50).sum()
+
+    assert {name: n for name in held if (n := n_unlike(held[name], released[name])) > 20} == {}
+    main = next(iter(held))
+    assert n_unlike(before[main], released[main]) > 100
 
 
 def test_maps_keep_their_colours_when_only_lines_move(visit):

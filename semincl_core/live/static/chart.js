@@ -25,7 +25,8 @@ function setUp(element, { name, main, backdrop, plotly }) {
   let painting = Promise.resolve();
   const paintLayers = () => paint(plot, [...(layers.back?.traces ?? []), ...layers.front.traces], layers.front.layout);
   const drawLayer = (layer) => async (content) => {
-    layers[layer] = content;
+    const textsOf = (trace) => Object.fromEntries(Object.entries(trace).map(([part, digest]) => [part, content.texts[digest]]));
+    layers[layer] = { title: content.title, layout: content.texts[content.layout], traces: content.traces.map(textsOf) };
     await loadPlotly(plotly);
     if (!layers.front) return;
     const title = element.querySelector(".title");

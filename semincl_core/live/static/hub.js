@@ -7,8 +7,8 @@ let draft = {};
 let serial = 0;
 let sent = 0;
 let send, timer;
-let isHeld = false;
 
+export let isHeld = false;
 export let limits = {};
 export let isResting = true;
 export const board = () => session.board;
@@ -17,14 +17,16 @@ export const texts = () => ({ ...session.settings, ...draft });
 
 // Python writes 1e-06 where JavaScript writes 0.000001.
 const canonical = (text) => (text === "" || isNaN(text) ? text : +text);
+let knownFingerprint;
 export const fingerprint = () =>
-  JSON.stringify([session.board, session.revision, Object.values(texts()).map(canonical)]);
+  (knownFingerprint ??= JSON.stringify([session.board, session.revision, Object.values(texts()).map(canonical)]));
 
 export function listen(element, callback) {
   listeners.add({ element, callback });
 }
 
 function notify() {
+  knownFingerprint = undefined;
   for (const listener of listeners) {
     if (listener.element.isConnected) listener.callback();
     else listeners.delete(listener);
