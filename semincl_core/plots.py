@@ -17,6 +17,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import check_array, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
+from semincl_core.data import as_columns, grid_points
+from semincl_core.estimators.base import one_column_per_class
 from semincl_core.estimators.inputs import as_dense
 from semincl_core.estimators.labels import is_minus_one, read_classes, read_numbers
 from semincl_core.figures import fit, scatter, style
@@ -112,7 +114,7 @@ class _Rows:
         return tuple(np.linspace(*_with_margin(column), n) for column in self.X.T)
 
     def grid(self) -> Any:
-        grid = np.column_stack([axis.ravel() for axis in np.meshgrid(*self.axes)])
+        grid = grid_points(self.axes)
         return (
             grid if self.model_columns is None else pd.DataFrame(grid, columns=self.model_columns)
         )
@@ -148,7 +150,7 @@ def _boundary_chart(
 
 
 def _class_scores(model: Any, grid: Any) -> Floats:
-    """A column for each class. Scores give smooth lines, but `predict` has the last word."""
+    """A column for each class. Scores give smooth lines, so we use them if `predict` agrees."""
     is_predicted = np.asarray(model.predict(grid))[:, None] == model.classes_
     for method in ("decision_function", "predict_proba"):
         if hasattr(model, method):
@@ -159,7 +161,7 @@ def _class_scores(model: Any, grid: Any) -> Floats:
 
 
 def _by_class(scores: Floats) -> Floats:
-    return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+    return one_column_per_class(as_columns(scores))
 
 
 def _unwrapped(model: Any, X: Any) -> tuple[Any, Any]:

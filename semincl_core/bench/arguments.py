@@ -29,8 +29,8 @@ def ways_to_give_unlabeled_rows(
             )
         if (found := chosen.get(name) or how_unlabeled_rows_enter(model)) is None:
             raise ValueError(
-                f"{name!r} wraps a semi-supervised estimator, and the wrapper may take the mark of "
-                f"an unlabeled row for a label. Say what to do, with unlabeled={{{name!r}: way}}, "
+                f"{name!r} wraps a semi-supervised estimator, and the wrapper may read the mark of "
+                f"an unlabeled row as a label. Say what to do, with unlabeled={{{name!r}: way}}, "
                 f"where way is one of {get_args(Unlabeled)}."
             )
         ways[name] = found
@@ -41,5 +41,5 @@ def check_rates(label_rates: float | Sequence[float]) -> list[float]:
     rates = np.ravel(label_rates).tolist()
     if not rates or not all(isinstance(rate, Real) and 0 < float(rate) <= 1 for rate in rates):
         raise ValueError(f"label_rates must be above 0 and at most 1; got {label_rates!r}.")
-    # Rounding makes the 0.30000000000000004 of np.arange the paper's 0.3.
+    # np.arange can give 0.30000000000000004, and that must match the paper's 0.3.
     return list(dict.fromkeys(round(float(rate), 10) for rate in rates))

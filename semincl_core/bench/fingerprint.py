@@ -41,7 +41,7 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(value: object) -> Fingerprint:
-    """An installed library counts by its version. All other code is followed wherever it leads.
+    """An installed library is described by its version, and other code by all that it uses.
 
     Raises what pickling raises, if the object holds something that cannot be described.
     """

@@ -23,8 +23,8 @@ ERROR_RATE, SCALED_MSE = "error rate", "MSE / variance"
 class ComparisonResult:
     """What `compare` returns. To look at a part of it, make another from some rows of `runs`.
 
-    Ranks and tests treat each label rate apart, with one mean error for each set. They leave out a
-    method that lacks a run at that rate, because its other runs may be the easy ones.
+    Ranks and tests treat each label rate separately, with one mean error for each set. They leave
+    out a method that lacks a run at that rate, because its other runs may be the easy ones.
     """
 
     runs: pd.DataFrame
@@ -131,7 +131,8 @@ class ComparisonResult:
             if for_test and min(errors.shape) < 2:
                 raise ValueError(
                     "A test needs at least two sets, and two methods that made every run. At "
-                    f"{_percent(rate)} labeled there are {len(errors)} and {errors.shape[1]}."
+                    f"{_percent(rate)} labeled, there are {len(errors)} sets and "
+                    f"{errors.shape[1]} such methods."
                 )
             if control is not None and control not in errors:
                 raise ValueError(

@@ -37,7 +37,7 @@ def n_labeled_rows(data: LabeledSet, label_rate: float) -> int:
 
 
 def split_seeds(seed: int, n_splits: int) -> range:
-    """The seed of each split. More splits extend fewer."""
+    """The seed of each split. Asking for more splits keeps the first ones."""
     return range(1000 * seed, 1000 * seed + n_splits)
 
 
@@ -47,7 +47,7 @@ def split_by_rate(data: LabeledSet, label_rate: float, seed: int) -> Dataset:
 
 
 def split(data: LabeledSet, n_labeled: int, n_unlabeled: int | None, seed: int) -> Dataset:
-    """Inputs are standardized on the training rows, and a missing one takes their mean.
+    """Inputs are standardized on the training rows, and a missing value becomes the mean.
 
     Targets stay in their own units, so that no hidden label can affect a fit.
     """

@@ -34,7 +34,7 @@ class Trial(NamedTuple):
 
 
 def how_unlabeled_rows_enter(model: Any) -> Unlabeled | None:
-    """None if the model wraps a semi-supervised one, and might take a mark for a label."""
+    """None if the model wraps a semi-supervised one, and might read -1 or NaN as a label."""
     if isinstance(model, _READ_MINUS_ONE):
         return "mark"
     if has_fit_parameter(model, "X_unlabeled"):
@@ -95,7 +95,7 @@ def _targets(data: GivenSet, classifies: bool, unlabeled: Unlabeled) -> np.ndarr
     classes, codes = np.unique(data.y, return_inverse=True)
     if not classifies:
         return 2.0 * codes - 1  # as the paper does for adult
-    if unlabeled == "mark":  # -1 must be free, and of the same type as the labels.
+    if unlabeled == "mark":  # The labels must be integers, and none may be -1.
         return data.y.astype(int) if data.y.dtype.kind in "iuf" and classes[0] >= 0 else codes
     return data.y
 

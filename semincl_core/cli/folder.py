@@ -1,8 +1,8 @@
 """The output folder of `semincl sweep` and `semincl reproduce`.
 
-New files are first written to a draft folder. A journal then lists the moves that take all the old
-files out and bring all the new files in. If the process is killed during these moves, the next run
-finishes them. So old and new files never stand side by side.
+New files are first written to a draft folder. We then save a list of the moves that take all the
+old files out and bring all the new files in. If the process is killed during these moves, the next
+run finishes them. So old and new files are never mixed.
 """
 
 import json
@@ -19,7 +19,7 @@ from semincl_core.experiments.store import RunStore, open_store
 
 HOW_TO_RESUME = "The finished work is saved. Run the same command again to resume."
 _DRAFT = ".draft.partial"
-_JOURNAL = f"{_DRAFT}/journal.json"
+_MOVES = f"{_DRAFT}/moves.json"
 _MANIFEST = ".manifest.json"  # It lists the files, and the keys of the runs that they show.
 
 
@@ -49,7 +49,7 @@ class OutputFolder:
         aside = next(unused) if keeps_old else f"{_DRAFT}/old"
         moves = [(name, f"{aside}/{name}") for name in (*old, _MANIFEST) if self._has(name)]
         moves += [(f"{_DRAFT}/new/{name}", name) for name in (_MANIFEST, *new)]
-        write_text(self.path / _JOURNAL, json.dumps(moves))
+        write_text(self.path / _MOVES, json.dumps(moves))
         _finish_moves(self.path)
         if keeps_old:
             print(f"The files of an earlier run are now in {self.path / aside}", file=sys.stderr)
@@ -78,12 +78,12 @@ def open_folder(path: Path, file_names: Collection[str]) -> Iterator[OutputFolde
 
 
 def _finish_moves(folder: Path) -> None:
-    """Makes the journal's remaining moves. A draft without a journal is incomplete, and goes."""
-    if (journal := folder / _JOURNAL).exists():
-        for names in json.loads(journal.read_bytes()):
+    """Makes the remaining moves. A draft without a list of moves is incomplete, so we delete it."""
+    if (moves := folder / _MOVES).exists():
+        for names in json.loads(moves.read_bytes()):
             source, target = (folder / name for name in names)
             if source.exists() and not target.exists():
                 target.parent.mkdir(exist_ok=True)
                 source.rename(target)
-        journal.unlink()
+        moves.unlink()
     shutil.rmtree(folder / _DRAFT, ignore_errors=True)

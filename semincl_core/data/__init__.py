@@ -1,5 +1,6 @@
 """Generated data sets, and tables that users bring."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from semincl_core.numerics import Floats, Ints
 
 @dataclass(frozen=True)
 class Dataset:
-    """Inputs are (n, d) and targets (n,). Two classes are −1 and +1; more take a column each."""
+    """Inputs are (n, d) and targets (n,). Two classes are −1 and +1, and more get a column each."""
 
     X: Floats
     y: Floats
@@ -38,6 +39,11 @@ class Dataset:
 
 def as_columns(y: Floats) -> Floats:
     return y.reshape(len(y), -1)
+
+
+def grid_points(axes: Iterable[Floats]) -> Floats:
+    """Every point of the grid with these axes, (n_points, n_axes). The first axis runs fastest."""
+    return np.column_stack([axis.ravel() for axis in np.meshgrid(*axes)])
 
 
 def best_class(scores: Floats) -> Ints:

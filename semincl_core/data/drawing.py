@@ -76,7 +76,7 @@ def apply_drawing(
             unlabeled = np.vstack([unlabeled, points[:, :d]])
         elif tool == ERASE:
             left = _erased(labeled, labeled[:, :2], points, reach)
-            # An eraser may not leave too little to fit.
+            # A fit needs two different targets, so the eraser must leave them.
             labeled = left if len(np.unique(left[:, d])) > 1 else labeled
             places = np.column_stack([unlabeled, np.full(len(unlabeled), floor)])[:, :2]
             unlabeled = _erased(unlabeled, places, points, reach)
@@ -84,7 +84,7 @@ def apply_drawing(
 
 
 def _erased(rows: Floats, places: Floats, points: Floats, reach: tuple[float, float]) -> Floats:
-    """The last rows fill the holes. Centres follow row numbers, so the others must keep theirs."""
+    """The last rows replace the erased ones. Others keep their numbers, and so their centres."""
     stays = np.all(np.sum(((places[:, None] - points) / reach) ** 2, axis=2) > 1, axis=1)
     n_left = stays.sum()
     left = rows[:n_left].copy()

@@ -1,4 +1,4 @@
-"""Writing files so that a failure never harms what was there."""
+"""Writing files so that a failure never damages an existing file."""
 
 import os
 import secrets
@@ -20,7 +20,7 @@ def check_writable(path: Path) -> None:
 
 def replace_file(path: Path, write: Callable[[BinaryIO], object]) -> None:
     """If anything fails, `path` keeps its old contents. It is never half written."""
-    path = path.resolve()  # A link stays a link.
+    path = path.resolve()  # We write to the target of a symbolic link, and keep the link.
     with _draft_beside(path) as draft:
         with draft.open("wb") as file:
             write(file)
@@ -34,7 +34,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def remove_stale_drafts(folder: Path) -> None:
-    """Delete the .partial files of killed processes. A living process has a lock on its draft."""
+    """Delete the .partial files of killed processes. A running process locks its draft."""
     for path in folder.iterdir():
         if path.match(".semincl-*.partial"):
             with suppress(OSError), _owning(path):  # A lock that is taken raises an OSError.

@@ -1,6 +1,6 @@
 """The paper's classification example (section IV-B, Fig. 3): four Gaussians for each class.
 
-The fourth and eighth have no labels. The paper gives no means, so the layouts are ours.
+One Gaussian of each class has no labels. The paper gives no means, so the layouts are ours.
 """
 
 from collections.abc import Sequence

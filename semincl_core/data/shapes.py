@@ -1,4 +1,4 @@
-"""Two classes along curves in the plane, where neighbours say more than a few labels do."""
+"""Two classes along curves in the plane, on which a neighbour graph helps a few labels."""
 
 from collections.abc import Callable
 
@@ -32,7 +32,7 @@ SHAPES: dict[str, Callable[[Floats, Floats], Floats]] = {
 
 
 def true_classes(n_points: int) -> Floats:
-    """The classes of the labeled, the unlabeled or the test points: each part alternates."""
+    """The classes alternate within the labeled, the unlabeled and the test points."""
     return np.resize([1.0, -1.0], n_points)
 
 
@@ -43,7 +43,7 @@ def make_shape(
     noise: float = 0.06,
     seed: int = 0,
 ) -> Dataset:
-    """`noise` is the standard deviation about curves that lie 0.5 to 0.7 apart."""
+    """`noise` is the standard deviation around the curves, which lie 0.5 to 0.7 apart."""
     if shape not in SHAPES:
         raise ValueError(f"Unknown shape {shape!r}; choose from {', '.join(SHAPES)}.")
     streams = iter(np.random.default_rng(seed).spawn(3))

@@ -1,6 +1,7 @@
 """The automatic learner: SemiNCL and SSL-ELM candidates, weighted by validation."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -19,6 +20,7 @@ from semincl_core.estimators.base import (
 )
 from semincl_core.estimators.encoder import TableEncoder, read_table
 from semincl_core.estimators.folds import N_FOLDS, deal_folds, first_rows, group_copies
+from semincl_core.estimators.parameters import Seed
 from semincl_core.estimators.threads import one_thread
 from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto import stacking
@@ -26,7 +28,7 @@ from semincl_core.numerics.auto.candidates import list_candidates
 from semincl_core.numerics.auto.kernels import outputs
 from semincl_core.numerics.auto.stacking import Stack
 from semincl_core.numerics.auto.targets import LogScale, is_skewed
-from semincl_core.numerics.bases import BLOCK_ROWS
+from semincl_core.numerics.bases import row_blocks
 from semincl_core.numerics.elm import group_means
 from semincl_core.numerics.elm_layers import MAX_GRAPH_ROWS
 from semincl_core.numerics.elm_selection import can_validate
@@ -36,11 +38,11 @@ from semincl_core.numerics.scaling import Scaling, wild_values
 _MAX_LABELS, _SAMPLED_LABELS = 400, 300
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class _AutoSSL(SemiSupervised):
-    _stretch = 1.0
+    random_state: Seed = None
 
-    def __init__(self, *, random_state: int | np.random.RandomState | None = None) -> None:
-        self.random_state = random_state
+    _stretch = 1.0
 
     @one_thread()
     def fit(self, X: ArrayLike, y: ArrayLike, X_unlabeled: ArrayLike | None = None) -> Self:
@@ -49,13 +51,13 @@ class _AutoSSL(SemiSupervised):
         Parameters
         ----------
         X : (n_rows, n_features)
-            Gaps are allowed. A DataFrame may also have text, categorical and date columns.
+            Values may be missing. A DataFrame may also have text, categorical and date columns.
         y : (n_rows,)
             NaN or None marks an unlabeled row. For classes, so does -1 (see `minus_one`).
         X_unlabeled : (n_unlabeled, n_features), optional
             More unlabeled rows. A Pipeline does not transform these; mark rows in `y` there.
         """
-        vars(self).pop("terms_", None)  # A failed refit must not pass for a fitted model.
+        vars(self).pop("terms_", None)  # If this fit fails, the model must count as unfitted.
         table = self._read_rows(X, reset=True)
         has_label, labels = self._read_training_labels(table, y)
         if len(more := self._read_unlabeled(X_unlabeled, table)):
@@ -136,8 +138,7 @@ class _AutoSSL(SemiSupervised):
 
     @one_thread()
     def _outputs(self, X: pd.DataFrame) -> Floats:
-        starts = range(0, len(X), BLOCK_ROWS)
-        blocks = (self.encoder_.transform(X.iloc[at : at + BLOCK_ROWS]) for at in starts)
+        blocks = (self.encoder_.transform(X.iloc[block]) for block in row_blocks(len(X)))
         found = [outputs(self.terms_, self._input_scaling.apply(block)) for block in blocks]
         return self._stretch * np.vstack(found)
 
@@ -182,7 +183,7 @@ _REFERENCE = """
     validation_error_ : float or None
         Held-out mean squared error on standardized targets, if there were enough labels.
     unlabeled_gain_ : (share, standard_error) or None
-        How much of the supervised candidates' validation error the others removed.
+        How much of the supervised candidates' validation error the semi-supervised ones removed.
     unlabeled_helped_ : bool or None
         Whether that share exceeds both 1% and two standard errors. None if it was not measured.
     n_unlabeled_ : int
@@ -195,8 +196,9 @@ class AutoSSLRegressor(_AutoSSL, SemiSupervisedRegressor):
     __doc__ = (
         """Regression from a few labeled and many unlabeled rows, with nothing to set.
 
-    A wild label counts as missing. Skewed targets are also fitted on a logarithmic scale, and
-    `log_scale_` says whether that fit was kept. If no label is negative, no prediction is.
+    A label far outside all others, such as -999, counts as missing. Skewed targets are also fitted
+    on a logarithmic scale, and `log_scale_` says whether that fit was kept. If no label is
+    negative, then no prediction is negative.
 
     >>> from sklearn.datasets import make_friedman1
     >>> X, y = make_friedman1(600, random_state=0)
@@ -226,7 +228,7 @@ class AutoSSLRegressor(_AutoSSL, SemiSupervisedRegressor):
         log_stack = fit_stack(logs := log_scale.apply(targets))
         held_out = log_stack.held_out_outputs(logs)
         log_scale = log_scale.with_smearing(held_out - logs[stack.validated])
-        # A few of the largest targets would decide a comparison of squared errors.
+        # We compare absolute errors, because a few large targets would dominate squared ones.
         plain_error, log_error = (
             np.mean(np.abs(predictions - targets[stack.validated]))
             for predictions in (scaling.undo(stack.held_out_outputs(y)), log_scale.undo(held_out))
@@ -236,6 +238,7 @@ class AutoSSLRegressor(_AutoSSL, SemiSupervisedRegressor):
         return stack
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class AutoSSLClassifier(_AutoSSL, SemiSupervisedClassifier):
     __doc__ = (
         """Classification from a few labeled and many unlabeled rows, with nothing to set.
@@ -245,14 +248,10 @@ class AutoSSLClassifier(_AutoSSL, SemiSupervisedClassifier):
         + _REFERENCE
     )
 
-    # Ridge fits lean toward the commonest class, so their mean is stretched back a little.
-    _stretch = 1.1
+    minus_one: str = "auto"
 
-    def __init__(
-        self, *, minus_one: str = "auto", random_state: int | np.random.RandomState | None = None
-    ) -> None:
-        super().__init__(random_state=random_state)
-        self.minus_one = minus_one
+    # A ridge penalty favours the commonest class. Enlarging the outputs a little corrects that.
+    _stretch = 1.1
 
     def _fit_targets(
         self, fit_stack: Callable[[Floats], Stack], targets: Floats, strata: Ints

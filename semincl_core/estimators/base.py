@@ -21,6 +21,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from semincl_core.estimators.folds import N_FOLDS, deal_folds, group_copies
 from semincl_core.estimators.inputs import as_dense, is_cross_validating
 from semincl_core.estimators.labels import is_minus_one, read_classes, read_numbers
+from semincl_core.estimators.parameters import Seed
 from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto.targets import LogScale
 from semincl_core.numerics.scaling import Scaling, can_spare_labels, wild_values
@@ -43,11 +44,11 @@ class Training:
         return rows
 
     def folds(self, seed: int) -> list[Ints]:
-        """The held-out rows of five folds, or of one for each group if there are fewer."""
+        """The held-out rows of each of five folds. With fewer groups, each group is one fold."""
         return deal_folds(self.strata, self.groups, N_FOLDS, seed)
 
 
-def draw_seed(random_state: int | np.random.RandomState | None) -> int:
+def draw_seed(random_state: Seed) -> int:
     generator = check_random_state(random_state)
     return int(random_state if isinstance(random_state, Integral) else generator.randint(2**31))
 
@@ -55,7 +56,7 @@ def draw_seed(random_state: int | np.random.RandomState | None) -> int:
 class SemiSupervised:
     n_features_in_: int
     _target_scaling: Scaling | LogScale
-    # What a regressor and a classifier each do in their own way.
+    # The regressor and the classifier below supply these.
     predict: Callable[..., NDArray[Any]]
     _metric: Callable[..., float]
     _read_labels: Callable[..., tuple[Mask, NDArray[Any]]]
@@ -102,7 +103,7 @@ class SemiSupervised:
     def _set_aside(
         self, labeled: Mask, labels: NDArray[Any], is_wild: Mask
     ) -> tuple[Mask, NDArray[Any]]:
-        """Count labeled rows that hold a wild value as unlabeled, if their labels can be spared."""
+        """Treat the rows that hold a wild value as unlabeled, if enough labels remain."""
         if not can_spare_labels(is_wild, labels if is_classifier(self) else None):
             return labeled, labels
         kept = labeled.copy()
@@ -163,23 +164,26 @@ class SemiSupervisedRegressor(SemiSupervised, RegressorMixin, BaseEstimator):
 
 
 class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
-    """Regression on ±1: one column for two classes, otherwise one for each class."""
+    """Regression on targets of ±1. Two classes need one column, and more need one each."""
 
     minus_one: str
     _metric = staticmethod(accuracy_score)
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Scores, (n_rows,) for two classes, where positive means `classes_[1]`, or one each."""
+        """Scores, (n_rows, n_classes).
+
+        With two classes the shape is (n_rows,), and a positive score means `classes_[1]`.
+        """
         return drop_single_column(self._scores(X))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Predicted classes, (n_rows,)."""
-        best = _one_column_each(self._scores(X)).argmax(axis=1)
+        best = one_column_per_class(self._scores(X)).argmax(axis=1)
         return self.classes_[best]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """A softmax of the scores, (n_rows, n_classes), with its slope fitted on labeled rows."""
-        return softmax(_one_column_each(self._scores(X)) * self._slope, axis=1)
+        return softmax(one_column_per_class(self._scores(X)) * self._slope, axis=1)
 
     def _read_labels(self, y: ArrayLike | None) -> tuple[Mask, NDArray[Any]]:
         return read_classes(y, self.minus_one)
@@ -204,7 +208,7 @@ class SemiSupervisedClassifier(SemiSupervised, ClassifierMixin, BaseEstimator):
         return np.where(matches[:, 1:] if len(self.classes_) == 2 else matches, 1.0, -1.0)
 
     def _calibrate(self, outputs: Floats, classes: Ints) -> None:
-        scores = _one_column_each(self._target_scaling.undo(outputs))
+        scores = one_column_per_class(self._target_scaling.undo(outputs))
         n_rows, n_classes = scores.shape
         # Platt's smoothed targets keep the slope finite when the classes are separated.
         targets = (n_rows * np.eye(n_classes)[classes] + 1) / (n_rows + n_classes)
@@ -217,5 +221,6 @@ def drop_single_column(values: Floats) -> Floats:
     return values[..., 0] if values.shape[-1] == 1 else values
 
 
-def _one_column_each(scores: Floats) -> Floats:
+def one_column_per_class(scores: Floats) -> Floats:
+    """With two classes there is one column of scores. This gives each class its own."""
     return np.hstack([-scores, scores]) if scores.shape[1] == 1 else scores

@@ -35,7 +35,7 @@ def check_basis(basis: object) -> None:
 def make_layers(
     basis: Any, drawn: Networks, X: Floats, X_unlabeled: Floats, seed: int, classifies: bool
 ) -> HiddenLayers:
-    """Members like those drawn, but with this basis."""
+    """Hidden layers with this basis, built from the RBF networks that were drawn."""
     if isinstance(basis, str):
         return _NAMED[basis](drawn)
     layers = TransformerLayers(drawn.scaling, basis, drawn.sizes, seed, classifies)

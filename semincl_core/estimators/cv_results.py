@@ -8,7 +8,7 @@ import pandas as pd
 
 
 def cv_results(candidates: Sequence[dict[str, float]], errors: Sequence[float]) -> dict[str, Any]:
-    """A score is minus the mean squared error, so higher is better. It is NaN without a minimum."""
+    """A score is minus the mean squared error, so higher is better. NaN means no minimum."""
     scores = -np.array(errors, dtype=float)
     ranks = pd.Series(scores).rank(method="min", ascending=False, na_option="bottom")
     return {

@@ -1,4 +1,4 @@
-"""Turning a table with gaps, wild values and text into a matrix of numbers."""
+"""Turning a table with missing values, wild values and text into a matrix of numbers."""
 
 from typing import Self
 
@@ -17,7 +17,7 @@ from semincl_core.numerics import Floats, Mask
 from semincl_core.numerics.scaling import Fences
 
 MAX_INDICATORS = 500  # for the categories of all columns together
-_COMMON_GAP = 0.05  # Standardizing would turn the indicator of a rarer gap into an outlier.
+_COMMONLY_MISSING = 0.05  # An indicator that is 1 more rarely would be an outlier.
 _IDENTIFIER_SHARE, _FEW_CATEGORIES = 0.9, 20  # Many values that never repeat are names or codes.
 _NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"}
 
@@ -25,16 +25,16 @@ _NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer
 class TableEncoder(TransformerMixin, BaseEstimator):
     """Encodes each column by its type, and never looks at a label.
 
-    In a column of numbers or dates, a gap or a wild value becomes the median. If at least 5% of
-    the rows have one, an indicator column marks them. A text or categorical column becomes one
-    indicator for each category, where a gap is a category too.
+    In a column of numbers or dates, a missing value becomes the median. So does a wild value, such
+    as -999. If at least 5% of the rows have one, an indicator column marks them. A text or
+    categorical column becomes one indicator for each category, and "missing" is a category too.
 
     Attributes
     ----------
     is_numeric_ : (n_features,) of bool
     merged_categories_ : dict
-        For each column that has any, the categories that are not told apart: the rarest ones where
-        there are more than `MAX_INDICATORS` allows, and all of them in a column of identifiers.
+        The categories that are treated as one, by column. These are the rarest ones if a column has
+        more than `MAX_INDICATORS` allows, and all of them in a column of identifiers.
 
     >>> table = pd.DataFrame({"size": [1, None, 3, 8], "town": ["a", "b", "a", "b"]})
     >>> TableEncoder().fit_transform(table)[:2]
@@ -50,7 +50,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             numbers = self._numbers(table)
             self._fences = Fences.of(numbers)
             numbers[self._fences.outside(numbers)] = np.nan
-            self._flagged = np.isnan(numbers).mean(axis=0) >= _COMMON_GAP
+            self._flagged = np.isnan(numbers).mean(axis=0) >= _COMMONLY_MISSING
             self._imputer = SimpleImputer(strategy="median", keep_empty_features=True)
             self._imputer.set_output(transform="default").fit(numbers)
         if not self.is_numeric_.all():
@@ -58,7 +58,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        """The numbers, then the indicators of gaps, then those of categories."""
+        """The numbers, then the indicators of missing values, then those of categories."""
         check_is_fitted(self)
         table, parts = read_table(self, X, reset=False), []
         if self.is_numeric_.any():
@@ -68,7 +68,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         if not self.is_numeric_.all():
             parts.append(self._one_hot.transform(self._texts(table))[:, self._kept].toarray())
         encoded = np.hstack(parts)
-        # A table of nothing but identifiers leaves a constant, which every estimator can take.
+        # If all columns are identifiers, we return a constant, which every estimator can take.
         return encoded if encoded.size else np.zeros((len(table), 1))
 
     def has_wild_value(self, X: ArrayLike) -> Mask:
@@ -109,7 +109,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def _texts(self, table: pd.DataFrame) -> ArrayLike:
         texts = table.loc[:, ~self.is_numeric_].astype("string").fillna("")
-        # One gap makes pandas read a column of codes as floats, and 7.0 must still match 7.
+        # One missing cell makes pandas read a column of codes as floats, and 7.0 must match 7.
         return texts.apply(lambda column: column.str.removesuffix(".0")).to_numpy(dtype=object)
 
 
@@ -117,14 +117,14 @@ def read_table(estimator: BaseEstimator, X: ArrayLike, reset: bool) -> pd.DataFr
     """X as a DataFrame, after scikit-learn's checks of its columns. An array must hold numbers."""
     if isinstance(X, pd.DataFrame) and X.size:
         validate_data(estimator, X, reset=reset, skip_check_array=True)
-        # Numbered categories would pass for numbers once two tables are stacked.
+        # Categories such as 1 and 2 would become numbers when two tables are stacked.
         table = X.astype(dict.fromkeys(X.select_dtypes("category"), "string"))
     else:
         rows = validate_data(
             estimator, as_dense(X), reset=reset, dtype=np.float64, ensure_all_finite="allow-nan"
         )
         table = pd.DataFrame(rows, copy=False)
-    # Names have been compared by now. Tables that are read for one estimator must stack.
+    # The names are checked already. We give every table the same ones, so that they can be stacked.
     names = getattr(estimator, "feature_names_in_", range(table.shape[1]))
     return table.set_axis(names, axis=1)
 

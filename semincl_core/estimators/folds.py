@@ -18,15 +18,15 @@ _MAX_CLASSES = 20
 def group_copies(X: ArrayLike, labels: ArrayLike) -> Ints:
     """A number for each labeled row, counted from 0, which its copies share.
 
-    Rows with equal inputs are copies, unless many of them differ in their labels. Then the inputs
-    have few possible values, and new rows will repeat them too. There, only a repeated measurement
-    shows a copy. A repeated class does not.
+    Rows with equal inputs are usually copies. But if many of them differ in their labels, then the
+    inputs have few possible values and are equal by chance. In that case, rows are copies only if
+    they also have the same numeric target. An equal class is too common to show a copy.
 
     >>> group_copies([[0.3], [1.7], [0.3]], ["a", "b", "a"])
     array([0, 1, 0])
     """
-    inputs, codes = _number_rows(X), pd.factorize(np.asarray(labels))[0]
-    whole_rows = _number_rows(np.column_stack([inputs, codes]))
+    inputs, codes = _row_codes(X), pd.factorize(np.asarray(labels))[0]
+    whole_rows = _row_codes(np.column_stack([inputs, codes]))
     n_labels = np.bincount(inputs[first_rows(whole_rows)])
     if inputs.any() and np.mean(n_labels[inputs] > 1) <= _MAX_CONFLICTING_SHARE:
         return inputs
@@ -39,7 +39,7 @@ def first_rows(groups: Ints) -> Ints:
 
 
 def deal_folds(strata: Ints, groups: Ints, n_folds: int, seed: int) -> list[Ints]:
-    """The held-out rows of each fold. Groups are shuffled, then dealt out stratum by stratum."""
+    """The held-out rows of each fold. Each stratum's groups go to the folds in turn, shuffled."""
     _, first, sizes = np.unique(groups, return_index=True, return_counts=True)
     members = np.split(np.argsort(groups, kind="stable"), np.cumsum(sizes)[:-1])
     shuffled = np.random.default_rng([seed, 2]).permutation(len(first))
@@ -50,7 +50,7 @@ def deal_folds(strata: Ints, groups: Ints, n_folds: int, seed: int) -> list[Ints
     ]
 
 
-def _number_rows(X: Any) -> Ints:
+def _row_codes(X: Any) -> Ints:
     """Equal rows get equal numbers, whatever the types of the columns."""
     if issparse(X):
         lists = lil_array(X)

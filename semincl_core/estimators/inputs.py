@@ -1,4 +1,4 @@
-"""Reading X, and refusing arguments of `fit` that cross-validation has separated from it."""
+"""Reading X, and finding out whether cross-validation has called `fit`."""
 
 from traceback import walk_stack
 from typing import Any
@@ -26,8 +26,8 @@ def as_dense(X: Any) -> Any:
 def is_cross_validating() -> bool:
     """Whether scikit-learn's cross-validation called this `fit`, directly or through wrappers.
 
-    It renumbers the rows, and slices every argument that is as long as X. The arguments keep no
-    trace of that, so only the caller can tell.
+    It renumbers the rows, and slices every argument that is as long as X. The arguments do not show
+    this, so we look at the call stack.
     """
     for frame, _ in walk_stack(None):
         module = frame.f_globals.get("__name__", "")

@@ -76,7 +76,7 @@ def _as_column(y: ArrayLike | None) -> NDArray[Any]:
         column = y.to_numpy(dtype=object)
     elif column.dtype.kind in "OUT":
         column = np.where(_is_masked(np.asarray(y, dtype=object)), np.array(None), column)
-    # column_or_1d checks the shape. Row numbers pass through it, since it may refuse markers.
+    # column_or_1d checks the shape. It may refuse NaN, so we give it row numbers and not labels.
     rows = column_or_1d(np.arange(column.size).reshape(column.shape), warn=True)
     if column.dtype.kind == "c":
         raise ValueError("Complex data not supported in y.")

@@ -8,13 +8,14 @@ import numpy as np
 
 Searchable = float | str | Sequence[float]
 """A number, the name of a grid, or the values to search."""
+Seed = int | np.random.RandomState | None
 Grid = TypeVar("Grid", bound=Sequence[float] | None)
 
 
 def candidates(
     name: str, value: Searchable, grids: Mapping[str, Grid], minimum: float = -np.inf
 ) -> Sequence[float] | Grid:
-    """The values to try for a parameter. `grids` has those that each name stands for."""
+    """The values to try for a parameter. `grids` maps names such as "auto" to their values."""
     if isinstance(value, str) and value in grids:
         return grids[value]
     values = np.ravel(np.array(value, dtype=object))

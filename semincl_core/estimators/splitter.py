@@ -13,7 +13,7 @@ from sklearn.utils import check_consistent_length, check_scalar
 from semincl_core.estimators.base import draw_seed
 from semincl_core.estimators.folds import deal_folds, first_rows, group_copies
 from semincl_core.estimators.labels import read_classes, read_numbers
-from semincl_core.estimators.parameters import check_choice
+from semincl_core.estimators.parameters import Seed, check_choice
 from semincl_core.numerics import Ints
 
 
@@ -25,11 +25,11 @@ class LabeledKFold(BaseCrossValidator):
     Parameters
     ----------
     n_splits : int
-        With fewer labels to test on, there is one fold for each.
+        If fewer labeled rows can be tested, each of them is one fold.
     task : "classification" or "regression"
-        Classes are spread evenly over the folds, and the only label of a class always trains.
-        For regression, only NaN and None mark an unlabeled row. It has no default, since
-        whole numbers could be either.
+        Classes are spread evenly over the folds. If a class has one labeled row, that row is always
+        in the training set. For regression, only NaN and None mark an unlabeled row. There is no
+        default, because whole numbers could be classes or quantities.
     minus_one : "auto", "unlabeled" or "class"
         As in the classifiers.
     random_state : int, RandomState or None
@@ -46,7 +46,7 @@ class LabeledKFold(BaseCrossValidator):
         *,
         task: str,
         minus_one: str = "auto",
-        random_state: int | np.random.RandomState | None = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.n_splits = check_scalar(n_splits, "n_splits", Integral, min_val=2)
         check_choice("task", task, ["classification", "regression"])
@@ -87,13 +87,13 @@ class LabeledKFold(BaseCrossValidator):
         if X is not None and len(rows):
             copies = group_copies(_take(X, rows), labels)
         strata = strata[first_rows(copies)]
-        spare = (np.bincount(strata)[strata] > 1)[copies]
-        if not spare.any():
+        is_testable = (np.bincount(strata)[strata] > 1)[copies]
+        if not is_testable.any():
             raise ValueError(
                 f"None of the {len(rows)} labels in y can be held out: that takes two different "
                 "rows of one class, or two numbers with task='regression'."
             )
-        return len(labeled), rows[spare], strata[copies][spare], copies[spare]
+        return len(labeled), rows[is_testable], strata[copies][is_testable], copies[is_testable]
 
 
 def _take(X: ArrayLike, rows: Ints) -> ArrayLike:

@@ -1,6 +1,7 @@
 """SSL-ELM (Zhou, Liu, Xia and Liu, 2015) as scikit-learn estimators."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Self
 
@@ -18,7 +19,7 @@ from semincl_core.estimators.base import (
 from semincl_core.estimators.cv_results import cv_results
 from semincl_core.estimators.folds import first_rows
 from semincl_core.estimators.inputs import is_cross_validating
-from semincl_core.estimators.parameters import Searchable, candidates, check_choice
+from semincl_core.estimators.parameters import Searchable, Seed, candidates, check_choice
 from semincl_core.estimators.threads import one_thread
 from semincl_core.numerics import Floats
 from semincl_core.numerics.elm import Problem
@@ -36,29 +37,18 @@ from semincl_core.numerics.links import read_links
 from semincl_core.numerics.scaling import Scaling
 
 
+@dataclass(eq=False, repr=False)
 class _SSLELM(SemiSupervised):
-    def __init__(
-        self,
-        n_hidden: int = 200,
-        *,
-        features: str = "rbf",
-        width: Searchable = "auto",
-        alpha: Searchable = "auto",
-        graph_weight: Searchable = "auto",
-        must_link_weight: Searchable = "auto",
-        cannot_link_weight: Searchable = "auto",
-        n_neighbors: int = 7,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.features = features
-        self.width = width
-        self.alpha = alpha
-        self.graph_weight = graph_weight
-        self.must_link_weight = must_link_weight
-        self.cannot_link_weight = cannot_link_weight
-        self.n_neighbors = n_neighbors
-        self.random_state = random_state
+    n_hidden: int = 200
+    _: KW_ONLY
+    features: str = "rbf"
+    width: Searchable = "auto"
+    alpha: Searchable = "auto"
+    graph_weight: Searchable = "auto"
+    must_link_weight: Searchable = "auto"
+    cannot_link_weight: Searchable = "auto"
+    n_neighbors: int = 7
+    random_state: Seed = None
 
     @one_thread()
     def fit(
@@ -82,7 +72,7 @@ class _SSLELM(SemiSupervised):
         must_link, cannot_link : (n_pairs, 2), optional
             Numbers of rows whose outputs should be alike, or should differ.
         """
-        vars(self).pop("weights_", None)  # A failed refit must not pass for a fitted model.
+        vars(self).pop("weights_", None)  # If this fit fails, the model must count as unfitted.
         widths, grids = self._check_parameters()
         training = self._read_training(X, y, X_unlabeled)
         has_links = any(
@@ -151,14 +141,14 @@ _REFERENCE = """
     Parameters
     ----------
     n_hidden : int
-        Hidden units. "rbf" uses fewer where they already span the rows; "kernel" ignores it.
+        Hidden units. "rbf" uses fewer if they already cover the rows. "kernel" ignores it.
     features : "rbf", "sigmoid" or "kernel"
         "kernel" is the exact Gaussian kernel form that the other two approximate. It refuses more
         than 2,000 rows.
     width : float, list of float or "auto"
         The hidden units' width, in units of the mean distance to the nearest of 50 random rows.
     alpha, graph_weight, must_link_weight, cannot_link_weight : float, list of float or "auto"
-        α, γ, μm and μc. Anything but a number is searched by leave-one-out error; with too few
+        α, γ, μm and μc. A list or "auto" is searched by leave-one-out error. If there are too few
         labels for that, the first value is taken. `graph_weight=0` without links is plain ELM.
         An automatic μc is a share of its exact limit. A μc past the limit raises `NotConvexError`.
     n_neighbors : int
@@ -188,6 +178,7 @@ class SSLELMRegressor(_SSLELM, SemiSupervisedRegressor):
     )
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class SSLELMClassifier(_SSLELM, SemiSupervisedClassifier):
     __doc__ = (
         """SSL-ELM on targets of ±1, for two classes or more.
@@ -203,33 +194,7 @@ class SSLELMClassifier(_SSLELM, SemiSupervisedClassifier):
         + _REFERENCE
     )
 
-    # scikit-learn reads parameters from the signature, so the shared ones are spelled out again.
-    def __init__(
-        self,
-        n_hidden: int = 200,
-        *,
-        features: str = "rbf",
-        width: Searchable = "auto",
-        alpha: Searchable = "auto",
-        graph_weight: Searchable = "auto",
-        must_link_weight: Searchable = "auto",
-        cannot_link_weight: Searchable = "auto",
-        n_neighbors: int = 7,
-        minus_one: str = "auto",
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        super().__init__(
-            n_hidden,
-            features=features,
-            width=width,
-            alpha=alpha,
-            graph_weight=graph_weight,
-            must_link_weight=must_link_weight,
-            cannot_link_weight=cannot_link_weight,
-            n_neighbors=n_neighbors,
-            random_state=random_state,
-        )
-        self.minus_one = minus_one
+    minus_one: str = "auto"
 
     def _scale_targets(self, targets: Floats) -> Scaling:
         return Scaling(mean=np.zeros(1), deviation=np.ones(1))  # `Problem` takes ±1 as they are.

@@ -22,7 +22,7 @@ def reads_targets(transformer: Any) -> bool:
 
 
 def seeded_copy(model: Any, seed: int, override: bool = False) -> Any:
-    """An unfitted copy with this seed in every `random_state` that is None, or else in all."""
+    """An unfitted copy. The seed replaces each `random_state` of None, or all with `override`."""
     model = clone(model)
     names = [name for name, value in model.get_params().items() if override or value is None]
     model.set_params(**{name: seed for name in names if name.split("__")[-1] == "random_state"})

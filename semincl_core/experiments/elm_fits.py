@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from semincl_core.data import grid_points
 from semincl_core.experiments import fits
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.elm_scene import Marked, Points
@@ -19,7 +20,7 @@ _HALF_SIDES = {
     "spirals": (2.5, 1.8),
     "gaussians": (4.3, 2.7),
 }
-# For the comparison. A negative λ2 gives a minimum whatever a visitor clicks.
+# SSL-ELM is compared with this fit. Its negative λ2 gives a minimum whatever a visitor clicks.
 SEMINCL = FitSettings(lambda1=0.9, lambda2=-0.01, alpha=1e-4, tune_bases=False)
 
 
@@ -29,11 +30,11 @@ def grid(shape: str) -> tuple[tuple[Floats, Floats], Floats]:
     x, y = (
         np.linspace(-half, half, n) for half, n in zip(_HALF_SIDES[shape], (71, 51), strict=True)
     )
-    return (x, y), np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])
+    return (x, y), grid_points((x, y))
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _LayerKey:
     points: Points
     features: str
     n_hidden: int
@@ -43,32 +44,32 @@ class _Layout:
 
 
 class _PreparedLayer:
-    def __init__(self, layout: _Layout) -> None:
+    def __init__(self, key: _LayerKey) -> None:
         self.geometry = Geometry(
-            layout.points.X, layout.features, layout.n_hidden, layout.n_neighbors, layout.seed
+            key.points.X, key.features, key.n_hidden, key.n_neighbors, key.seed
         )
-        self.space = self.geometry.space(layout.width)
-        self.on_grid = self.space.layer.hidden(grid(layout.points.shape)[1])
+        self.space = self.geometry.space(key.width)
+        self.on_grid = self.space.layer.hidden(grid(key.points.shape)[1])
         self.grid_activity = np.abs(self.on_grid).sum(axis=1, keepdims=True) + 1e-300
-        self.on_test = self.space.layer.hidden(layout.points.data.X_test)
+        self.on_test = self.space.layer.hidden(key.points.data.X_test)
 
 
 class ElmFit:
     """It equals `SSLELMClassifier` with these `strengths` on the points of the scene."""
 
     def __init__(self, s: ElmSettings, features: str | None = None) -> None:
-        layout = _Layout(
+        key = _LayerKey(
             Points.of(s), features or s.features, s.n_hidden, s.n_neighbors, s.network_seed, s.width
         )
-        layer, problem = _prepare_layer(layout), _problem(layout, Marked.of(s))
+        layer, problem = _prepare_layer(key), _problem(key, Marked.of(s))
         self.edges = layer.geometry.edges
         strengths = Strengths(s.alpha, s.graph_weight, s.must_link_weight, 0.0)
         self.cannot_link_limit = limit = problem.cannot_link_limit(strengths)
         self.strengths = strengths.at_share_of(limit, s.cannot_link_share)
         weights = problem.solve(self.strengths)
-        # Scores up to a positive factor, which keeps their zero line smooth far from the data.
+        # Dividing keeps each score's sign, and makes the boundary smooth far from the data.
         self.grid_scores = layer.on_grid @ weights / layer.grid_activity
-        self.test_error = layout.points.data.test_error(layer.on_test @ weights)
+        self.test_error = key.points.data.test_error(layer.on_test @ weights)
 
 
 ssl_elm = cached(128)(ElmFit)
@@ -91,6 +92,6 @@ def semincl(settings: ElmSettings) -> fits.Fit:
 
 
 @cached(64, 100, lambda problem: 5 * problem.A.nbytes)
-def _problem(layout: _Layout, marked: Marked) -> Problem:
-    scene, space = marked.scene, _prepare_layer(layout).space
+def _problem(key: _LayerKey, marked: Marked) -> Problem:
+    scene, space = marked.scene, _prepare_layer(key).space
     return Problem(space, scene.X, scene.labeled, scene.y[scene.labeled, None], scene.links)

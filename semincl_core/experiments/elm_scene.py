@@ -1,4 +1,4 @@
-"""The SSL-ELM page's points, with the labels and links that a visitor has clicked onto them."""
+"""The SSL-ELM page's points, with the labels and links that a visitor has added."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple

@@ -43,7 +43,7 @@ class SweepRun(Job):
             self.advance(0)
 
     def first_seeds(self, n_seeds: int) -> Self:
-        """A copy to read from, with whole seeds only. Until there is one, it has what is done."""
+        """A copy with the finished seeds. If there are none yet, it has a part of the first."""
         with self.lock:
             part = copy(self)
             part.seeds_done = min(self.seeds_done, n_seeds)

@@ -17,18 +17,18 @@ from semincl_core.numerics import Floats
 from semincl_core.numerics.objective import Objective, Penalties
 from semincl_core.numerics.quadratic import Path
 
-_WORTH_A_PATH = 12  # One decomposition costs about this many solves.
+_MIN_VALUES_FOR_A_PATH = 12  # One decomposition costs about this many solves.
 
 
 class Batch(NamedTuple):
     """Fits that differ only in λ1 or λ2, and so share one objective."""
 
-    cells: tuple[Any, ...]  # where they stand in the grid of values
+    cells: tuple[Any, ...]  # their indices in the grid of values
     prepared: ScoredNetworks
     objective: Objective
     penalties: list[Penalties]
     path: Path
-    shape: list[int]  # of one number for each of these fits, to broadcast over `cells`
+    shape: list[int]  # An array with one number for each fit takes this shape to fill `cells`.
 
     def store(self, grid: Floats, values: ArrayLike) -> None:
         grid[self.cells] = np.reshape(values, self.shape)
@@ -61,7 +61,8 @@ def batches(
     outer = [name for name in PARAMETERS if name in varied]
     shape = [-1 if name == along else 1 for name, _ in variations]
 
-    # Other seeds are prepared privately, or they would push the pages' fits out of the cache.
+    # Each of these remembers only its last result, and only during this seed. In the shared caches,
+    # the other seeds would push out the pages' fits.
     prepare = lru_cache(1)(ScoredNetworks if seed else fits.prepare)
     gram = lru_cache(1)(ScoredNetworks.unlabeled_gram)
     objective_of = lru_cache(1)(lambda prepared, V, M: prepared.objective(gram(prepared, V), M))
@@ -71,7 +72,7 @@ def batches(
         prepared = prepare(Recipe.of(replace(here, n_members=largest)))
         objective = objective_of(prepared, here.n_unlabeled, here.n_members)
         penalties = [here.penalties._replace(**{along: value}) for value in values]
-        if len(values) >= _WORTH_A_PATH:
+        if len(values) >= _MIN_VALUES_FOR_A_PATH:
             path = objective.path(here.penalties, along, values)
         else:
             path = Path.of(map(objective.solve, penalties))

@@ -37,20 +37,22 @@ def bowl_chart(settings: Settings) -> Chart:
 
 @captioned()
 def surface_chart(settings: Settings) -> Chart:
-    """E over two directions, seen from above at an angle. The reward leaves the second alone."""
+    """E over two directions, seen from above at an angle. The reward bends only the first."""
     _, curvature, plain = bowl(settings)
-    # A steeper surface is drawn no steeper, or it would leave the picture.
+    # We limit the curvature, or the surface would leave the picture.
     bend = np.clip(curvature / plain, -_DEEPEST, _DEEPEST)
 
-    def seen(weak: Floats | float, firm: Floats | float) -> Floats:
+    def projected(weak: Floats | float, firm: Floats | float) -> Floats:
         height = bend * np.square(weak) + 0.55 * np.square(firm)
         return np.column_stack([weak + 0.45 * np.asarray(firm), height + 0.3 * np.asarray(firm)])
 
-    wires = [seen(_STEPS, at) for at in _WIRES] + [seen(np.full(41, at), _STEPS) for at in _WIRES]
-    is_minimum, step = curvature > 0, seen(settings.bowl_step, 0.0)
+    wires = [projected(_STEPS, at) for at in _WIRES] + [
+        projected(np.full(41, at), _STEPS) for at in _WIRES
+    ]
+    is_minimum, step = curvature > 0, projected(settings.bowl_step, 0.0)
     traces = [
         lines("", wires, style.SURFACE, hoverinfo="skip"),
-        lines("weakest direction", [seen(_STEPS, 0.0)], style.SEMINCL, hoverinfo="skip"),
+        lines("weakest direction", [projected(_STEPS, 0.0)], style.SEMINCL, hoverinfo="skip"),
         dots("solution", [0], [0], {"color": style.INK, "size": 9}, hoverinfo="skip"),
         dots("your step", step[:, 0], step[:, 1], style.CURRENT, hoverinfo="skip"),
     ]
@@ -78,7 +80,7 @@ def disagreement_chart(settings: Settings) -> Chart:
         ),
         dots("this fit", values[here], factors[here], style.CURRENT, cliponaxis=False),
     ]
-    return Chart("Disagreement against λ2", x, y, traces)
+    return Chart("How disagreement changes with λ2", x, y, traces)
 
 
 def stepped_members(settings: Settings) -> Chart:

@@ -1,4 +1,4 @@
-"""What a saved figure says about the fit behind it, since it has no sliders beside it."""
+"""The caption of a saved figure. It lists the settings, because the figure has no sliders."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -15,7 +15,7 @@ _CENTRES = {"labeled": "labeled points", "all": "all points"}
 
 
 def describe(settings: FitSettings, varied: Collection[str] = ()) -> str:
-    """Every setting that is held fixed and, if all are, what kind of point the fit is."""
+    """The fixed settings. If none is varied, it also says whether the fit is a minimum."""
     data = settings.load()
     numbers = {
         "lambda1": f"λ1 = {number(settings.lambda1, 4)}",

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Trace = dict[str, Any]
 Range = tuple[float, float]
 CLOUD, STRIP, WEB = "cloud", "strip", "web"
-"""A trace's `meta` for many dots or edges, drawn in the app as one path. A strip has no real y."""
+"""A trace's `meta` for many dots or edges. The app draws them as one path. A strip has no y."""
 _MEMBER = "member"  # a key of a trace that only tables read
 NO_SHARE_BUTTON = {"modebar": {"remove": ["sendChartToCloud"]}}
 """For every saved figure's layout. Plotly's "Share chart" button sends the data to its servers."""
@@ -58,7 +58,7 @@ class Axis:
         return np.clip(np.asarray(values, dtype=float), *self.range)
 
     def spread(self, n: int) -> tuple[float, ...]:
-        """Values that stand at equal distances along a linear or two-sided axis."""
+        """Values that are evenly spaced on the screen, for a linear or two-sided axis."""
         assert self.range
         start, end = self.position(self.range)
         return tuple(self.value(np.linspace(start, end, n)).tolist())
@@ -104,13 +104,13 @@ class Axis:
         if self.log and most / least < 200:
             return [digit * 10.0**e for e in range(first, last + 1) for digit in (1, 2, 5)]
         stride = 1 + (last - first) // (4 if self.range[0] < 0 else 7)
-        # A tick too near zero would print over it.
+        # A label too near zero would overlap the label 0.
         lowest = first + (stride > 1 and not self.log)
         powers = [10.0**e for e in range(lowest, last + 1) if e % stride == 0]
         return powers if self.log else [*(-power for power in powers), 0.0, *powers]
 
     def covering(self, low: float, high: float) -> "Axis":
-        """A logarithmic axis, widened by whole decades only if these values would be lost."""
+        """A logarithmic axis, widened by whole decades if these values lie outside it."""
         assert self.range
         (start, end), (low, high) = self.range, np.clip([low, high], 1e-12, 1e30)
         start = start if low >= start else 10 ** np.floor(np.log10(low))
@@ -137,7 +137,7 @@ class Chart:
     y: Axis
     traces: Sequence[Trace]
     layout: dict[str, Any] = field(default_factory=dict)
-    caption: str = ""  # stands under the title of a saved figure
+    caption: str = ""  # It is written under the title of a saved figure
 
     def over(self, backdrop: "Chart") -> "Chart":
         return replace(self, traces=[*backdrop.traces, *self.traces])
@@ -219,7 +219,7 @@ class Chart:
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame({"series": []})
 
     def to_csv(self) -> str:
-        """The same as a file, in which no cell is a formula to a spreadsheet."""
+        """`to_frame()` as CSV text, in which a spreadsheet reads no cell as a formula."""
         from semincl_core.data.tables import TEXT
         from semincl_core.data.tables.writer import write_table
 

@@ -123,7 +123,7 @@ def _totals_chart(settings: FitSettings, name: str, x: Axis, limit: float) -> Ch
 
 
 def _through_current(settings: FitSettings, name: str, x: Axis) -> tuple[Floats, Totals]:
-    """The current value joins the grid, or a curve could step over a pole just there."""
+    """We add the current value to the grid, so that the curve passes through the current fit."""
     now, grid = getattr(settings, name), x.spread(79)
     at = int(np.searchsorted(grid, now))
     along = np.insert(totals_along(settings, name, grid), [at], totals(settings), axis=1)
@@ -131,7 +131,7 @@ def _through_current(settings: FitSettings, name: str, x: Axis) -> tuple[Floats,
 
 
 def _error_axis(settings: FitSettings, member_error: float) -> Axis:
-    """It has room above members that learn alone, so that most drags leave it still."""
+    """It reaches well above the error at λ1 = λ2 = 0, so that it seldom moves during a drag."""
     alone = totals(replace(settings, lambda1=0.0, lambda2=0.0)).member_error[0]
     return linear_axis(_SQUARED, max(1.5 * alone, member_error))
 

@@ -1,4 +1,4 @@
-"""JSON for plotly.js, with arrays as the binary that it reads fastest."""
+"""JSON for plotly.js, with arrays in the binary format that it reads fastest."""
 
 import base64
 import json

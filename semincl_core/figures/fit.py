@@ -20,7 +20,7 @@ from semincl_core.numerics.bases import member_slices
 
 
 def fit_chart(settings: Settings) -> Chart:
-    """SemiNCL beside NCL, and beside λ2 = 0 on the same networks if that is another fit."""
+    """SemiNCL beside NCL, and beside λ2 = 0 on the same networks if that differs from NCL."""
     fit, demo = fits.semincl(settings), settings.demo
     ensemble = fit.predict(demo.grid)
     traces = data_traces(settings, ensemble)

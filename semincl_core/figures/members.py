@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from semincl_core.data import grid_points
 from semincl_core.experiments import fits
 from semincl_core.experiments.demo import Demo
 from semincl_core.experiments.settings import Settings
@@ -11,7 +12,7 @@ from semincl_core.figures.chart import Axis, Chart, Trace, heatmap, lines
 from semincl_core.numerics import Floats, Ints
 
 _PIXELS = 120  # along each side of all the pictures together
-_INSET = 0.05  # of a picture, within its square
+_INSET = 0.05  # the margin around a picture, as a share of its square
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]) * (1 - 2 * _INSET) + _INSET
 
 
@@ -23,15 +24,11 @@ def member_pictures(settings: Settings) -> Chart:
     corners = np.column_stack([columns, side - 1 - rows])
     draw = _score_maps if settings.demo.has_classes else _graphs
     frames = corners[:, None] + _SQUARE
+    inspected = frames[[settings.member - 1] if settings.member else []]
     traces = [
         *draw(settings, corners, side),
         lines("", frames, style.GRAPH, hoverinfo="skip"),
-        lines(
-            "",
-            frames[settings.member - 1 :][: bool(settings.member)],
-            style.EXACT_LIMIT,
-            hoverinfo="skip",
-        ),
+        lines("", inspected, style.EXACT_LIMIT, hoverinfo="skip"),
     ]
     bare = {"visible": False, "fixedrange": True}
     x, y = Axis("column", (0, side), options=bare), Axis("row", (0, side), options=bare)
@@ -64,8 +61,7 @@ def _score_maps(settings: Settings, corners: Ints, side: int) -> list[Trace]:
 
 
 def _coarse_grid(demo: Demo, n: int) -> Floats:
-    axes = np.linspace(*demo.x_range, n), np.linspace(*demo.y_range, n)
-    return np.column_stack([axis.ravel() for axis in np.meshgrid(*axes)])
+    return grid_points([np.linspace(*demo.x_range, n), np.linspace(*demo.y_range, n)])
 
 
 def _graphs(settings: Settings, corners: Ints, side: int) -> list[Trace]:

@@ -1,4 +1,4 @@
-"""Charts of a user's table. Plotly reads text as HTML, so their text goes through `_plain`."""
+"""Charts of a user's table. Plotly reads text as HTML, so we escape it with `_escaped`."""
 
 from dataclasses import replace
 from html import escape
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from semincl_core.data import best_class
+from semincl_core.estimators.base import one_column_per_class
 from semincl_core.experiments import fits
 from semincl_core.experiments.own_data.analysis import AUTOMATIC, analysis_of
 from semincl_core.experiments.own_data.live import OwnDataSettings
@@ -56,19 +57,17 @@ def live_fit(settings: OwnDataSettings) -> Chart:
     grid = input_grid(study)
     assert grid
     outputs = fits.semincl(settings).predict(study.encode(grid.rows))
-    if study.has_classes and outputs.shape[1] == 1:
-        outputs = np.hstack([-outputs, outputs])
-    labeled, unlabeled = (
-        labeled[:MOST_LABELED],
-        unlabeled[: min(settings.n_unlabeled, MOST_UNLABELED)],
-    )
+    if study.has_classes:
+        outputs = one_column_per_class(outputs)
+    labeled = labeled[:MOST_LABELED]
+    unlabeled = unlabeled[: min(settings.n_unlabeled, MOST_UNLABELED)]
     points = study.inputs.iloc[np.append(labeled, unlabeled)].set_axis(axis_titles(study), axis=1)
     chart = _rows_chart("The fit of SemiNCL", study, points, labeled, unlabeled)
     return replace(chart, traces=[*_fitted(study, grid, outputs), *chart.traces])
 
 
 def predicted_against_actual(settings: OwnDataSettings, seconds: float = np.inf) -> Chart:
-    """The automatic learner on labels that it did not see: the hidden ones, or all folds."""
+    """The automatic learner on labels that it did not see: the hidden ones, or each fold's."""
     study, analysis = settings.study, analysis_of(settings.study)
     if np.isinf(seconds):  # On the page, the progress bar does the work.
         analysis.advance()
@@ -94,7 +93,7 @@ def _(settings: OwnDataSettings) -> tuple[list[str], list[str]]:
     return [f"from {Study.__module__} import {Study.__name__}"], []
 
 
-def _plain(text: str, length: int = 24) -> str:
+def _escaped(text: str, length: int = 24) -> str:
     short = " ".join(text.split())
     short = short if len(short) <= length else short[: length - 1] + "…"
     return escape(short, quote=False).replace("$", "&#36;")  # Two dollars would start TeX.
@@ -111,7 +110,7 @@ def _rows_chart(
     """With one input, the height of a row is its label or its prediction."""
     grid = input_grid(study)
     ranges = [(a[0], a[-1]) for a in grid.axes] if grid else map(around, points.to_numpy().T)
-    axes = [Axis(_plain(name, 40), ends) for name, ends in zip(points, ranges, strict=True)]
+    axes = [Axis(_escaped(name, 40), ends) for name, ends in zip(points, ranges, strict=True)]
     labels, others = points.loc[labeled].to_numpy(), points.loc[unlabeled].to_numpy()
     grey = style.UNLABELED
     if len(axes) == 1:
@@ -132,9 +131,9 @@ def _rows_chart(
 
 
 def _target_axis(study: Study) -> Axis:
-    names = [_plain(label, 14) for label in study.target.labels]
+    names = [_escaped(label, 14) for label in study.target.labels]
     ticks = {"tickvals": list(range(len(names))), "ticktext": names, "automargin": True}
-    return Axis(_plain(study.target.name), around(study.y), options=ticks if names else {})
+    return Axis(_escaped(study.target.name), around(study.y), options=ticks if names else {})
 
 
 def _fitted(study: Study, grid: Grid, outputs: Floats) -> list[Trace]:
@@ -166,11 +165,11 @@ def _colour_range(study: Study) -> list[float]:
 def _coloured(
     study: Study, points: Floats, values: Floats, look: dict[str, Any], is_label: bool
 ) -> list[Trace]:
-    """Names begin with our own word, so that none is a formula in the chart's CSV."""
+    """Each name begins with a word of ours, so a spreadsheet cannot read it as a formula."""
     x, y = points.T
     if not study.has_classes:
         low, high = _colour_range(study)
-        title = {"text": _plain(study.target.name), "side": "right"}
+        title = {"text": _escaped(study.target.name), "side": "right"}
         bar = {"title": title, "thickness": 12, "outlinewidth": 0}
         scale = {"colorscale": _LOW_TO_HIGH, "cmin": low, "cmax": high, "colorbar": bar}
         marker = look | scale | {"color": values, "showscale": is_label}
@@ -179,7 +178,7 @@ def _coloured(
     labels = study.target.labels
     return [
         dots(
-            f"{'class' if is_label else 'predicted'} {_plain(label)}",
+            f"{'class' if is_label else 'predicted'} {_escaped(label)}",
             x[values == k],
             y[values == k],
             look | class_marker(k),
@@ -193,7 +192,7 @@ def _coloured(
 
 
 def _against_actual(title: str, study: Study, actual: np.ndarray, predicted: np.ndarray) -> Chart:
-    name = _plain(study.target.name)
+    name = _escaped(study.target.name)
     x, y = Axis(f"predicted {name}"), Axis(f"actual {name}")
     if study.has_classes:
         return _confusion(Chart(title, x, y, []), study.target.labels, actual, predicted)
@@ -209,7 +208,7 @@ def _against_actual(title: str, study: Study, actual: np.ndarray, predicted: np.
 def _confusion(frame: Chart, labels: tuple[str, ...], actual: Floats, predicted: Floats) -> Chart:
     n = len(labels)
     counts = np.bincount((actual * n + predicted).astype(int), minlength=n * n).reshape(n, n)
-    names, places = [_plain(label, 14) for label in labels], np.arange(n)
+    names, places = [_escaped(label, 14) for label in labels], np.arange(n)
     is_written = n <= _MOST_COUNTS_WRITTEN and len(actual) > 0
     cells = {
         "type": "heatmap",

@@ -1,4 +1,4 @@
-"""The three solvers on their way to the chosen point."""
+"""How the three solvers approach the solution."""
 
 import numpy as np
 

@@ -96,7 +96,7 @@ def _describe_points(settings: ElmSettings) -> str:
 
 
 def _changed(settings: ElmSettings, *names: str) -> list[str]:
-    """Those of the named settings that differ from their defaults, as the page labels them."""
+    """The named settings that differ from their defaults, with the labels that the page uses."""
     texts, defaults, declared = settings.texts(), ElmSettings().texts(), settings.declarations()
     return [
         f"{declared[name].label.partition(' · ')[0]} = {texts[name]}"

@@ -29,7 +29,7 @@ def stability_map(settings: MapSettings) -> Chart:
 
 
 def objective_map(objective: Objective, penalties: Penalties) -> Chart:
-    """The same for any objective. It has no test rows, so it is coloured by eigenvalues."""
+    """The map for any objective. There are no test rows, so the colours show eigenvalues."""
     limit, M = lambda2_limit(objective, penalties), objective.n_members
     # The axis of λ2 resolves the limit at λ1 = 0, which is the highest point of the region.
     highest = lambda2_limit(objective, penalties._replace(lambda1=0.0))
@@ -65,7 +65,7 @@ def plane_backdrop(settings: MapSettings, rough: bool = False) -> Chart:
 def _axes(n_members: int, penalties: Penalties, decade: float | None) -> tuple[Axis, Axis]:
     """With a `decade`, the axis of λ2 is logarithmic down to that value."""
     lambda1, lambda2, _ = penalties
-    # A small ensemble's bound lies far out, and so may the slider.
+    # The axis must reach the slider's value and the bound, which is large for a small ensemble.
     bound = paper_bound(n_members) if n_members > 1 else 0
     x = lambda1_axis(max(bound, lambda1))
     lowest = -2.0 if lambda2 >= -2 else -10.0
@@ -125,7 +125,7 @@ def _colours(settings: MapSettings, x: Axis, y: Axis, rough: bool, edge: _Edge) 
     if settings.map_value != "error":
         return _eigenvalue_map(fit.objective, settings.alpha, x, y, ridge_decade(settings), rough)
     columns = plane.resolution(fit.objective, 18, 7, rough)
-    cells = _columns(x, columns), y.spread(max(3 * columns - 1, 20))  # Only a column costs a solve.
+    cells = _columns(x, columns), y.spread(max(3 * columns - 1, 20))  # A column takes one solve.
     values = plane.errors(fit.prepared, fit.objective, settings.alpha, *cells)
     is_minimum = np.array(cells[1])[:, None] < np.interp(cells[0], *edge, right=-np.inf)
     scale = error_scale(fit.data, values[is_minimum])
@@ -151,7 +151,7 @@ def error_scale(data: Dataset, errors: Floats) -> Axis:
 
 
 def _columns(x: Axis, n: int) -> tuple[float, ...]:
-    """About n values of λ1. No cell straddles 1, where the exact region usually ends."""
+    """About n values of λ1. No cell crosses 1, where the exact region usually ends."""
     assert x.range
     end = x.range[1]
     per_unit = max(round(n / end), 1)

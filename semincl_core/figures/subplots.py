@@ -104,7 +104,7 @@ def _without_repeated_names(specs: Sequence[Spec], n_columns: int) -> list[Spec]
 
 
 def _one_legend(specs: Sequence[Spec]) -> list[list[Trace]]:
-    """Each panel's traces, of which only the first with a name is in the legend."""
+    """Each panel's traces. Of the traces that share a name, only the first is in the legend."""
     listed, data = {""}, []
     for spec in specs:
         own = []

@@ -19,7 +19,12 @@ CENTRES = ("all", "labeled")
 _CANDIDATES = 1000
 # Below e⁻¹⁰⁰ an output is zero for every purpose, and subnormal products would be very slow.
 _LEAST_EXPONENT = -100.0
-_FAR = 1e50  # As good as infinitely far, yet its square does not overflow.
+_FAR = 1e50  # It acts as infinity, but its square does not overflow.
+
+
+def row_blocks(n_rows: int) -> Iterator[slice]:
+    """Slices that take some rows at a time, so that memory does not grow with the rows."""
+    return (slice(start, start + BLOCK_ROWS) for start in range(0, n_rows, BLOCK_ROWS))
 
 
 def gaussians(
@@ -45,7 +50,7 @@ class HiddenLayers:
 
     @property
     def reads_labels(self) -> bool:
-        """Whether the layers are of use only after `fitted_to_labels`."""
+        """Whether the layers can be used only after `fitted_to_labels`."""
         return False
 
     def fitted_to_labels(self, X: Floats, y: Floats) -> "HiddenLayers":
@@ -55,12 +60,10 @@ class HiddenLayers:
         return np.clip(self.scaling.apply(X), -_FAR, _FAR)
 
     def hidden_blocks(self, X: Floats) -> Iterator[Floats]:
-        """Hidden outputs, some rows at a time, so that memory does not grow with X."""
-        for start in range(0, len(X), BLOCK_ROWS):
-            yield self.hidden(X[start : start + BLOCK_ROWS])
+        return (self.hidden(X[block]) for block in row_blocks(len(X)))
 
     def mean_gram(self, X: Floats) -> Floats:
-        """B = UᵀU / V, streamed. It is zero without rows."""
+        """B = UᵀU / V, summed block by block. It is zero if there are no rows."""
         total = np.zeros((self.sizes.sum(), self.sizes.sum()))
         for block in self.hidden_blocks(X):
             total += gram(block)
@@ -154,7 +157,7 @@ def sample_rows(rows: Floats, at_most: int | np.integer, rng: np.random.Generato
 
 def _nearest_distances(centres: Floats) -> Floats:
     if len(centres) == 1:
-        return np.sqrt([centres.shape[1]])  # No neighbour: the radius of standardized data.
+        return np.sqrt([centres.shape[1]])  # This is the radius of standardized data.
     distances = np.sqrt(SquaredDistances(centres)[:])
     np.fill_diagonal(distances, np.inf)
     return distances.min(axis=1)

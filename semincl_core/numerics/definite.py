@@ -1,4 +1,4 @@
-"""Symmetric matrices: Gram products, Cholesky factors, and what is solved with them.
+"""Symmetric matrices: Gram products, Cholesky factors, and linear systems.
 
 In a browser, NumPy's general solver gives the same answers. It cannot use the triangle, so it takes
 two or three times as long as the LAPACK routines that are called everywhere else.
@@ -51,14 +51,14 @@ def substitute(factor: Floats, b: Floats, transposed: bool = False) -> Floats:
 
 
 def whiten(factor: Floats, form: Floats) -> Floats:
-    """L⁻¹ form L⁻ᵀ. Only its lower triangle counts."""
+    """L⁻¹ form L⁻ᵀ. Only the lower triangle of the result is valid."""
     if IN_BROWSER:
         return substitute(factor, substitute(factor, form).T)
     return lapack.dsygst(form.T, factor, lower=True)[0]
 
 
 def root(form: Floats) -> Floats:
-    """R with RRᵀ = form, and with as many columns as this semidefinite form has rank."""
+    """R with RRᵀ = form, for a semidefinite form. The number of its columns is the rank."""
     if IN_BROWSER:
         values, vectors = np.linalg.eigh(form)
         kept = values > np.finfo(float).eps * values[-1]

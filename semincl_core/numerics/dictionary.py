@@ -1,8 +1,8 @@
 """Candidate centres chosen by approximate linear dependence (Engel, Mannor and Meir, 2004).
 
 A row joins the dictionary if, in the feature space of a Gaussian kernel, its squared distance
-from the span of the entries so far exceeds a threshold. Dense regions are soon spanned, so they
-cannot take most of the entries.
+from the span of the entries so far exceeds a threshold. A few entries span a dense region, so
+sparse regions get entries too.
 """
 
 import numpy as np

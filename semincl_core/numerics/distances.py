@@ -9,9 +9,10 @@ _CLOSE = 1e-4
 
 
 class SquaredDistances:
-    """`SquaredDistances(rows)[a:b]` is from each of these rows to all. Copies are exactly 0 apart.
+    """`SquaredDistances(rows)[a:b]` holds the squared distances from rows a:b to all rows.
 
-    ‖x − c‖² = ‖x‖² + ‖c‖² − 2x·c is one matrix product. Only close pairs need their differences.
+    ‖x − c‖² = ‖x‖² + ‖c‖² − 2x·c is one matrix product. Close pairs are subtracted directly,
+    so that copies are exactly 0 apart.
     """
 
     def __init__(self, rows: Floats) -> None:

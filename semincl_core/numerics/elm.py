@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import BLOCK_ROWS
+from semincl_core.numerics.bases import row_blocks
 from semincl_core.numerics.definite import cholesky, minimum, substitute
 from semincl_core.numerics.elm_layers import Layer, Space
 from semincl_core.numerics.links import Links
@@ -54,14 +54,14 @@ class Problem:
         self.space, layer = space, space.layer
         self.A = np.zeros_like(space.smoothness)
         self.b = np.zeros((len(self.A), y.shape[1]))
-        for at in range(0, len(y), BLOCK_ROWS):
-            H = layer.hidden(X[labeled[at : at + BLOCK_ROWS]])
+        for block in row_blocks(len(y)):
+            H = layer.hidden(X[labeled[block]])
             self.A += H.T @ H / len(y)
-            self.b += H.T @ y[at : at + BLOCK_ROWS] / len(y)
+            self.b += H.T @ y[block] / len(y)
         self._must, self._cannot = (_differences(layer, X, pairs) for pairs in links)
         self._must_form, self._cannot_form = (D.T @ D for D in (self._must, self._cannot))
 
-        # Evenly spaced labeled rows stand for all of them in validation.
+        # Validation uses an evenly spaced sample of the labeled rows.
         n_validated = min(len(y), _VALIDATED_ROWS)
         self.validated: Ints = np.arange(n_validated) * len(y) // n_validated
         self._H, self.y = layer.hidden(X[labeled[self.validated]]), y[self.validated]
@@ -93,7 +93,7 @@ class Problem:
         )
 
     def cannot_link_limit(self, strengths: Strengths) -> float:
-        """There is a minimum for every μc below this: +inf if any will do, −inf if none will."""
+        """The μc below which there is a minimum: +inf if every μc gives one, −inf if none does."""
         base, D = self.hessian(strengths._replace(cannot_link_weight=0.0)), self._cannot
         if len(D) == 0:
             return -np.inf if minimum(base, self.b) is None else np.inf
@@ -125,8 +125,8 @@ def group_means(values: Floats, groups: Ints) -> Floats:
 def _differences(layer: Layer, X: Floats, pairs: Ints) -> Floats:
     """D with DᵀD = Σ (hᵢ − hⱼ)(hᵢ − hⱼ)ᵀ, and never more rows than there are units."""
     D = layer.hidden(X[:0])
-    for at in range(0, len(pairs), BLOCK_ROWS):
-        first, second = pairs[at : at + BLOCK_ROWS].T
+    for block in row_blocks(len(pairs)):
+        first, second = pairs[block].T
         D = np.vstack([D, layer.hidden(X[first]) - layer.hidden(X[second])])
         if len(D) > D.shape[1]:
             D = np.asarray(np.linalg.qr(D, mode="r"))

@@ -1,20 +1,18 @@
 """SSL-ELM's hidden layers and graph: everything that depends on the inputs and not on labels."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import BLOCK_ROWS, gaussians
+from semincl_core.numerics.bases import gaussians, row_blocks
 from semincl_core.numerics.dictionary import kernel_width, select_dictionary
 from semincl_core.numerics.graph import Graph, neighbour_graph
 from semincl_core.numerics.scaling import Scaling
 
 FEATURES = ("rbf", "sigmoid", "kernel")
 MAX_GRAPH_ROWS = 2000
-MAX_KERNEL_ROWS = MAX_GRAPH_ROWS
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,8 @@ class Layer:
             H = 1 / (1 + np.exp(np.minimum(exponents, 700)))  # More would overflow.
         return self.gain * H if self.mixing is None else H @ self.mixing
 
-    def hidden_blocks(self, X: Floats) -> Iterator[Floats]:
-        return (self.hidden(X[at : at + BLOCK_ROWS]) for at in range(0, len(X), BLOCK_ROWS))
-
     def outputs(self, X: Floats, weights: Floats) -> Floats:
-        return np.vstack([H @ weights for H in self.hidden_blocks(X)])
+        return np.vstack([self.hidden(X[block]) @ weights for block in row_blocks(len(X))])
 
 
 class Space(NamedTuple):
@@ -52,9 +47,9 @@ class Space(NamedTuple):
 
 
 class Geometry:
-    """The graph and the layers for all rows X, labeled or not. Many rows are sampled first.
+    """The graph and the layers for all rows X, labeled or not. A large X is sampled first.
 
-    `edges` are pairs of row numbers of X, while `graph.edges` count within the sample.
+    `edges` are pairs of row numbers of X, and `graph.edges` are row numbers of the sample.
     """
 
     def __init__(
@@ -65,9 +60,9 @@ class Geometry:
         n_neighbors: int = 7,
         seed: int = 0,
     ) -> None:
-        if features == "kernel" and len(X) > MAX_KERNEL_ROWS:
+        if features == "kernel" and len(X) > MAX_GRAPH_ROWS:
             raise ValueError(
-                f"features='kernel' holds at most {MAX_KERNEL_ROWS:,} rows, got {len(X):,}: its "
+                f"features='kernel' holds at most {MAX_GRAPH_ROWS:,} rows, got {len(X):,}: its "
                 "time is cubic in the rows. Use features='rbf', which approximates it."
             )
         rng = np.random.default_rng([seed, 3])

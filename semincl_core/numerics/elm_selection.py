@@ -1,7 +1,8 @@
 """Choosing SSL-ELM's width and weights by leave-one-out error on labeled rows.
 
-Each grid starts with the value that relies most on the graph, which is used when labels are too few
-to validate. If the only label of a class is held out, a model that predicts nothing looks best.
+Each grid starts with the value that relies most on the graph, and that value is used when there are
+too few labels to validate. Validation would then mislead: if the only label of a class is held out,
+a model that predicts nothing looks best.
 """
 
 from collections.abc import Mapping, Sequence
@@ -35,19 +36,19 @@ class Selection(NamedTuple):
     width: float
     strengths: Strengths
     predictions: Floats | None  # at the problem's validated rows, each with its label hidden
-    errors: dict[tuple[float, Strengths], float]  # of all that was tried, or NaN without a minimum
+    errors: dict[tuple[float, Strengths], float]  # of every option; NaN means no minimum
 
 
 def can_validate(classes: Ints) -> bool:
-    """Whether most labels have two others of their class. Regression has a single class."""
+    """Whether most labels are in classes with at least three. Regression counts as one class."""
     _, counts = np.unique(classes, return_counts=True)
     return bool(2 * counts[counts >= _LABELS_PER_CLASS].sum() > len(classes))
 
 
 def select(problems: Mapping[float, Problem], grids: Grids, validate: bool) -> Selection:
-    """Search the widths that key `problems`, and the grids.
+    """Search the grids, and the widths that are the keys of `problems`.
 
-    Unless `validate`, the first value of each grid is taken.
+    If `validate` is false, the first value of each grid is taken.
     """
     values = product(
         grids.alpha, grids.graph_weight, grids.must_link_weight, grids.cannot_link_weight or [0.0]

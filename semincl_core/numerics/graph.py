@@ -29,8 +29,8 @@ class Graph(NamedTuple):
 
 
 def neighbour_graph(rows: Floats, n_neighbors: int) -> Graph:
-    """Join each row to its nearest. Weights sum to one and fall as a Gaussian of the length."""
-    count = min(n_neighbors + 1, len(rows))  # A row is its own nearest.
+    """Join each row to its nearest. The weights are Gaussian in the length, and sum to one."""
+    count = min(n_neighbors + 1, len(rows))  # Each row also finds itself.
     if IN_BROWSER:
         nearest = np.argpartition(SquaredDistances(rows)[:], count - 1)[:, :count]
     else:

@@ -15,7 +15,7 @@ from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import member_slices
 from semincl_core.numerics.objective import Penalties
 
-# A gradient this many times its first size is not coming back.
+# A solver has diverged when its gradient is this many times its first size.
 _DIVERGED = 1e12
 
 
@@ -80,7 +80,7 @@ Steps = Iterator[tuple[Floats, Floats]]
 def member_updates(problem: RowProblem) -> Iterator[Floats]:
     """Fig. 1: each member in turn solves for its own weights, given the others' predictions."""
     hidden = [problem.units[i] for i in problem.slices]
-    # Fig. 1's Gᵢ⁻¹. Past the limit a block may be indefinite or, on a pole, singular.
+    # Fig. 1's Gᵢ⁻¹. Past the limit, a block may be indefinite or even singular.
     inverses = [
         np.linalg.pinv(own + H @ (problem.share * H.T), hermitian=True)
         for own, H in zip(problem.own, hidden, strict=True)
@@ -106,26 +106,26 @@ def block_descent(problem: RowProblem) -> Steps:
 def scaled_conjugate_gradient(problem: RowProblem) -> Steps:
     """Møller's method (1993), on E.
 
-    On a quadratic his difference of gradients is exactly Gp, and his comparison parameter is at
-    least 1, so every step succeeds and the scale only grows to repair negative curvature.
+    On a quadratic, his difference of gradients is exactly Gp, and his comparison parameter is at
+    least 1. So every step succeeds, and the scale grows only to offset negative curvature.
     """
     weights = np.zeros_like(problem.b)
     residual = direction = problem.b
     scale = 1e-6
     while (length := np.vdot(direction, direction)) > 0:
-        bent = problem.times(direction)
-        curvature = np.vdot(direction, bent) / length
+        G_direction = problem.times(direction)
+        curvature = np.vdot(direction, G_direction) / length
         if curvature + scale <= 0:
             scale = max(-2 * curvature, 1e-6)
         slope = np.vdot(direction, residual)
         step = slope / ((curvature + scale) * length)
-        previous, residual = residual, residual - step * bent
+        previous, residual = residual, residual - step * G_direction
         weights = weights + step * direction
         yield weights, residual
         # Møller restarts every W steps, which stalls on these ill-conditioned problems. We restart
-        # only after negative curvature, where conjugacy means nothing.
-        memory = np.vdot(residual, residual - previous) / slope if curvature > 0 else 0.0
-        direction = residual + memory * direction
+        # only after negative curvature, where conjugate directions are of no use.
+        beta = np.vdot(residual, residual - previous) / slope if curvature > 0 else 0.0
+        direction = residual + beta * direction
         scale /= 4
     yield weights, residual
 
@@ -134,7 +134,7 @@ SOLVERS = {"block_descent": block_descent, "scg": scaled_conjugate_gradient}
 
 
 def iterate(solver: str, problem: RowProblem, max_iter: int, tol: float) -> History:
-    """Run a solver until its gradient is `tol` times its first size, explodes, or time is up."""
+    """Run at most `max_iter` iterations. Stop if the gradient shrinks by `tol`, or diverges."""
     first = float(np.linalg.norm(problem.b)) or 1.0
     weights = np.zeros_like(problem.b)
     values, norms = [problem.mean_square], [1.0]

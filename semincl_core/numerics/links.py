@@ -22,10 +22,10 @@ def read_links(
     labeled: Ints,
     classes: Floats | None,
 ) -> Links:
-    """Distinct pairs, or a ValueError that names those at fault.
+    """The distinct pairs. If some are invalid, a ValueError names them.
 
-    `classes` holds a number for each of the `labeled` rows. It is None for regression, where
-    linked targets need only be near or far and so cannot contradict a link.
+    `classes` holds a number for each of the `labeled` rows. It is None for regression, where a link
+    asks only for near or distant outputs, so that no label can contradict it.
     """
     links = Links(
         _read_pairs("must_link", must_link, n_rows), _read_pairs("cannot_link", cannot_link, n_rows)
@@ -48,7 +48,7 @@ def _read_pairs(name: str, given: ArrayLike | None, n_rows: int) -> Ints:
         (pairs[:, 0] == pairs[:, 1], "a row paired with itself"),
     ):
         if faulty.any():
-            raise ValueError(f"{name} has {fault}: {_name(pairs[faulty])}.")
+            raise ValueError(f"{name} has {fault}: {_pairs_text(pairs[faulty])}.")
     return np.unique(np.sort(pairs.astype(np.intp), axis=1), axis=0)
 
 
@@ -65,7 +65,7 @@ def _check_agreement(links: Links, n_rows: int, labeled: Ints, classes: Floats |
         path = [start]
         while path[-1] != end:
             path.append(previous[path[-1]])
-        return "must_link " + _name(np.column_stack([path[:-1], path[1:]]))
+        return "must_link " + _pairs_text(np.column_stack([path[:-1], path[1:]]))
 
     ends = group[links.cannot]
     for i, j in links.cannot[ends[:, 0] == ends[:, 1]]:
@@ -84,12 +84,12 @@ def _check_agreement(links: Links, n_rows: int, labeled: Ints, classes: Floats |
         sources = representative[group[pair]]
         chains = [chain(i, j) for i, j in zip(pair, sources, strict=True) if i != j]
         raise ValueError(
-            f"cannot_link {_name(pair[None])} contradicts the equal labels of rows "
+            f"cannot_link {_pairs_text(pair[None])} contradicts the equal labels of rows "
             + " and ".join([*map(str, sources), *chains])
             + "."
         )
 
 
-def _name(pairs: Ints) -> str:
+def _pairs_text(pairs: Ints) -> str:
     more = f" and {len(pairs) - _NAMED} more" if len(pairs) > _NAMED else ""
     return ", ".join(f"({i}, {j})" for i, j in pairs[:_NAMED]) + more

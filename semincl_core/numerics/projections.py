@@ -1,7 +1,7 @@
 """The paper's two other kinds of member (section III): a hidden layer, and a polynomial network.
 
-Each unit looks along the line between two of the centres that an RBF member would have drawn. The
-first unit of each member is a constant. These units are never tuned.
+Each unit projects its input onto the line between two centres that an RBF member would have drawn.
+The first unit of each member is a constant. These units are never tuned.
 """
 
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Projections(HiddenLayers):
 
 
 def tanh_layers(drawn: Networks) -> Projections:
-    """Each unit steps from one centre to the next, so it always changes where there are rows."""
+    """Each unit rises between two centres, so it always varies in a region that has data."""
     middles, steps = _pairs(drawn)
     squares = np.sum(steps**2, axis=1, keepdims=True)
     return _projections(drawn, _STEEPNESS * steps / np.where(squares, squares, 1), middles, None)

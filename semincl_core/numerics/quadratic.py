@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from semincl_core.numerics import Floats
 from semincl_core.numerics.definite import cholesky, minimum, root, substitute, whiten
 
-# Where `base` is not positive definite, a negative t may repair it.
+# If `base` is not positive definite, we try these t until base − t · penalty is.
 _STARTS = (0.0, -1e-2, -1.0, -1e2, -1e4, -1e6)
 
 
@@ -39,7 +39,7 @@ class Path(NamedTuple):
 
 
 def stationary_point(G: Floats, b: Floats) -> Stationary:
-    """Solve Gw = b, be it a minimum or a saddle point. Exactly on a pole, by least squares."""
+    """Solve Gw = b for a minimum or a saddle point. If G is singular, use least squares."""
     if (weights := minimum(G, b)) is not None:
         return Stationary(weights, True)
     try:
@@ -51,7 +51,7 @@ def stationary_point(G: Floats, b: Floats) -> Stationary:
 def penalty_limit(base: Floats, penalty: Floats) -> float:
     """The t below which base − t · penalty is positive definite.
 
-    It is +inf if every t will do, and −inf if none down to −1e6 will.
+    It is +inf if that holds for every t, and −inf if it holds for no t down to −1e6.
     """
     if (reduction := _reduce(base, penalty)) is None:
         return -np.inf
@@ -71,9 +71,9 @@ def stationary_path(base: Floats, penalty: Floats, b: Floats, values: Floats) ->
 
 
 def principal_directions(base: Floats, penalty: Floats) -> Floats | None:
-    """Columns q with qᵀ base q = 1, from the one that the penalty flattens least to the most.
+    """Columns q with qᵀ base q = 1, in order of their curvature qᵀ penalty q, least first.
 
-    It is None unless `base` is positive definite and the penalty flattens something.
+    It is None unless `base` is positive definite and the penalty is not zero.
     """
     if (reduction := _reduce(base, penalty)) is None or reduction.start or not penalty.any():
         return None
@@ -86,21 +86,21 @@ def _diagonalize(reduction: "_Reduction") -> tuple[Floats, Floats]:
 
 
 def _saddle_path(base: Floats, penalty: Floats, b: Floats, values: Floats) -> Path:
-    """The same where no t gives a minimum, by Woodbury's identity with penalty = RRᵀ."""
+    """The path when no t gives a minimum. It uses Woodbury's identity with penalty = RRᵀ."""
     R = root(penalty)
     try:
-        start, pulls = np.hsplit(np.linalg.solve(base, np.hstack([b, R])), [b.shape[1]])
+        start, solved_R = np.hsplit(np.linalg.solve(base, np.hstack([b, R])), [b.shape[1]])
     except np.linalg.LinAlgError:
         return Path.of([stationary_point(base - t * penalty, b) for t in values])
-    rates, V = np.linalg.eigh((R.T @ pulls + pulls.T @ R) / 2)
+    rates, V = np.linalg.eigh((R.T @ solved_R + solved_R.T @ R) / 2)
     gains = values * _inverse_curvatures(rates, values)
-    weights = start + _combine(pulls @ V, gains, V.T @ (R.T @ start))
+    weights = start + _combine(solved_R @ V, gains, V.T @ (R.T @ start))
     return Path(weights, np.zeros(len(values), dtype=bool))
 
 
 def _inverse_curvatures(rates: Floats, values: Floats) -> Floats:
     curvature = 1 - np.outer(rates, values)
-    curvature[curvature == 0] = np.inf  # On a pole, leave that direction out.
+    curvature[curvature == 0] = np.inf  # A direction without curvature is left out.
     return 1 / curvature
 
 
@@ -116,7 +116,7 @@ def _limit(start: float, rates: NDArray[np.floating]) -> float:
 class _Reduction(NamedTuple):
     start: float
     factor: Floats  # L, with LLᵀ = base − start · penalty
-    penalty: Floats  # L⁻¹ penalty L⁻ᵀ. Only its lower triangle counts.
+    penalty: Floats  # L⁻¹ penalty L⁻ᵀ. Only its lower triangle is valid.
 
 
 def _reduce(base: Floats, penalty: Floats) -> _Reduction | None:

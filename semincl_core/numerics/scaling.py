@@ -17,7 +17,7 @@ from semincl_core.numerics import Floats, Mask
 _SMALLEST_GAP, _LARGEST_GAP = 2.0, 30.0
 _SMALL_SAMPLE = 40
 _NORMAL_TAIL = 2.5  # interquartile ranges from the median to the last value
-# A larger group of far values is a part of the data. A code may repeat, so it has more room.
+# A larger group of far values is a part of the data. A repeated code counts as one value.
 MAX_WILD_SHARE = 0.15
 _MAX_DISTINCT, _MAX_DISTINCT_SHARE = 5, 0.01
 
@@ -52,7 +52,7 @@ def wild_values(values: Floats) -> Mask:
 
 
 def can_spare_labels(is_wild: Mask, classes: np.ndarray | None) -> bool:
-    """Whether the wild ones among the labeled rows are few, and leave every class a label."""
+    """Whether few labeled rows are wild, and every class has a label without them."""
     keeps_classes = classes is None or set(classes[is_wild]) <= set(classes[~is_wild])
     return keeps_classes and bool(is_wild.mean() <= MAX_WILD_SHARE)
 

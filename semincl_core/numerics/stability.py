@@ -32,9 +32,9 @@ def spectrum(objective: Objective, penalties: Penalties) -> Floats:
 
 
 def weakest_direction(objective: Objective, penalties: Penalties) -> Floats:
-    """The direction of the weights in which E turns flat first, as λ2 rises to its limit.
+    """The direction of the weights in which E becomes flat first, as λ2 rises to its limit.
 
-    It does not depend on λ2. If λ2 has no such limit, it is the same for λ1.
+    It does not depend on λ2. If λ2 has no limit, we raise λ1 instead.
     """
     lambda1, _, alpha = penalties
     for start, reward in (

@@ -31,7 +31,7 @@ def memory_of(store: str) -> Memory:
 
 
 def current(store: str, base: S) -> S:
-    """The settings as they stand, which in a callback may be newer than the last run's."""
+    """The latest settings. In a callback, they may be newer than those of the last run."""
     return memory_of(store).settings(base)
 
 
@@ -70,8 +70,8 @@ def read(page: str, store: str, base: S, fixed: Mapping[str, str], keep: Iterabl
     others |= {PRESENT: "true"} if presenting() else {}
     last_page, written = st.session_state.get("written", (None, []))
     written = written if page == last_page else []
-    # Streamlit empties the link on a page switch. And a rerun may carry a link that we have already
-    # replaced, which counts only if the browser says that it went back to it.
+    # Streamlit empties the link on a page switch. A rerun may also carry a link that we have
+    # already replaced. We open that link only if the visitor has pressed the browser's Back button.
     went_back = st.session_state.pop("went back", False)
     is_new = (went_back or link not in written) if written else bool(link)
     notices = memory.open_link(link, base, fixed) if is_new else []

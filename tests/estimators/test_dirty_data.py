@@ -27,6 +27,10 @@ MODELS = [
     comparison.SSELMClassifier(),
     comparison.UDEEDClassifier(3),
     comparison.SemiBoostClassifier(2, base="svm", width=1),
+    comparison.MCSSBClassifier(5, base="linear", width=0.15),
+    comparison.RegBoostClassifier(5, base="linear", n_neighbors=5, sampled_share=0.5),
+    comparison.ClusterRegClassifier(clustering="kmeans", n_neighbors=10, steepness=5),
+    comparison.MeanS3VMClassifier(labeled_weight=1, means_weight=0.1),
 ]
 X = np.random.default_rng(0).normal(size=(200, 3))
 

@@ -1,11 +1,12 @@
 """What the comparison methods share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import pdist
 
 from semincl_core.estimators.base import (
     SemiSupervised,
@@ -13,28 +14,34 @@ from semincl_core.estimators.base import (
     Training,
     draw_seed,
 )
-from semincl_core.estimators.parameters import Searchable, candidates
+from semincl_core.estimators.parameters import Searchable, Seed, candidates, check_choice
 from semincl_core.numerics import Floats, Ints
+from semincl_core.numerics.bases import sample_rows
 from semincl_core.numerics.scaling import Scaling
 
 MAX_PAIRWISE_ROWS = 8000  # One matrix of all pairs is then 512 MB.
-Seed = int | np.random.RandomState | None
 Option = TypeVar("Option")
 
 
 class TooManyRowsError(ValueError):
-    """A method that holds a matrix of all pairs of rows was given more than it can hold."""
+    """A method that holds a matrix of all pairs of rows was given too many rows."""
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Comparison(SemiSupervised):
-    """A method supplies `_learn` and `_evaluate`, both on standardized inputs."""
+    """A method supplies `_learn` and `_evaluate`, which both get standardized inputs.
 
-    random_state: Seed
+    It declares its parameters as dataclass fields, and keeps scikit-learn's `repr` and equality.
+    """
+
+    random_state: Seed = None
+
+    minus_one = "auto"  # Only classifiers read this.
     _holds_all_pairs = False
 
     def fit(self, X: ArrayLike, y: ArrayLike, X_unlabeled: ArrayLike | None = None) -> Self:
-        """Fit on X (n_rows, n_features), where NaN in y marks an unlabeled row, and more rows."""
-        vars(self).pop("scaling_", None)  # A failed refit must not pass for a fitted model.
+        """Fit on labeled and unlabeled rows. NaN in y marks an unlabeled row of X."""
+        vars(self).pop("scaling_", None)  # If this fit fails, the model must count as unfitted.
         training = self._read_training(X, y, X_unlabeled)
         n_rows = len(training.X) + len(training.X_unlabeled)
         if self._holds_all_pairs and n_rows > MAX_PAIRWISE_ROWS:
@@ -63,6 +70,13 @@ class Comparison(SemiSupervised):
         value: Searchable = getattr(self, name)
         return candidates(name, value, {"auto": automatic}, minimum)
 
+    def _whole_grid(self, name: str, automatic: Sequence[int]) -> list[int]:
+        return [int(value) for value in self._grid(name, automatic, 1)]
+
+    def _options(self, name: str, automatic: Sequence[str]) -> Sequence[str]:
+        check_choice(name, value := getattr(self, name), ["auto", *automatic])
+        return automatic if value == "auto" else [value]
+
     def _learn(self, training: Training, seed: int) -> None:
         raise NotImplementedError
 
@@ -73,8 +87,6 @@ class Comparison(SemiSupervised):
 
 class TwoClassComparison(Comparison, SemiSupervisedClassifier):
     """A method that works on the signs of the labels, and supplies `_margins`."""
-
-    minus_one = "auto"
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -96,13 +108,18 @@ class TwoClassComparison(Comparison, SemiSupervisedClassifier):
         raise NotImplementedError
 
 
+def sampled_distances(rows: Floats, seed: int) -> Floats:
+    """The distances between all pairs in a sample of the rows."""
+    return pdist(sample_rows(rows, 1000, np.random.default_rng([seed, 9])))
+
+
 def best_by_validation(
     options: Sequence[Option],
     margins: Callable[[Ints, Ints], Sequence[Floats]],
     signs: Floats,
     folds: Sequence[Ints],
 ) -> Option:
-    """The option with the fewest held-out mistakes, and among those the least squared error.
+    """The option with the fewest held-out mistakes. Ties go to the least squared error.
 
     `margins(kept, held_out)` gives each option's scores on the rows that were held out.
     """

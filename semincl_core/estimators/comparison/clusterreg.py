@@ -19,9 +19,8 @@ from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import normalize
 
 from semincl_core.estimators.base import Training
-from semincl_core.estimators.comparison.base import Seed
 from semincl_core.estimators.comparison.stepwise import StepwiseComparison
-from semincl_core.estimators.parameters import Searchable, check_choice
+from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
 
 CLUSTERINGS = ("kmeans", "mixture")
@@ -48,13 +47,13 @@ def memberships(rows: Floats, clustering: str, n_clusters: int, seed: int) -> Fl
 def most_similar(q: Floats, count: int) -> tuple[Ints, Floats]:
     """Each row's most similar other rows, best first, and their similarities, both (n, count)."""
     count, centred = min(count, len(q) - 1), normalize(q - q.mean(axis=1, keepdims=True))
-    unlikeness = cdist(q, q)
-    unlikeness /= unlikeness.max() or 1.0
-    unlikeness -= 1
-    unlikeness *= centred @ centred.T  # Pearson's correlation
-    np.fill_diagonal(unlikeness, np.inf)
-    nearest = np.argpartition(unlikeness, count - 1)[:, :count]
-    values = np.take_along_axis(unlikeness, nearest, axis=1)
+    dissimilarity = cdist(q, q)
+    dissimilarity /= dissimilarity.max() or 1.0
+    dissimilarity -= 1
+    dissimilarity *= centred @ centred.T  # Pearson's correlation
+    np.fill_diagonal(dissimilarity, np.inf)
+    nearest = np.argpartition(dissimilarity, count - 1)[:, :count]
+    values = np.take_along_axis(dissimilarity, nearest, axis=1)
     order = np.arange(len(q))[:, None], np.argsort(values)
     return nearest[order], np.maximum(-values[order], 0)
 
@@ -69,7 +68,7 @@ def neighbour_mean(nearest: Ints, similarities: Floats, steepness: float) -> csr
 
 @dataclass
 class Network:
-    """A tanh layer and a softmax. It holds the rows in columns, which is quicker on few classes."""
+    """A tanh layer and a softmax. Its arrays have a column for each data row, for speed."""
 
     weights: list[Floats]  # hidden weights, hidden biases, output weights, output biases
 
@@ -81,7 +80,7 @@ class Network:
     def gradients(
         self, X: Floats, hidden: Floats, outputs: Floats, targets: Floats
     ) -> list[Floats]:
-        """Of −Σ targets · ln(outputs), where each row's targets are multiplied by its weight."""
+        """The gradients of −Σ targets · ln(outputs). The targets include each row's weight."""
         errors = outputs * targets.sum(axis=0) - targets
         back = self.weights[2].T @ errors * (1 - hidden**2)
         return [back @ X, back.sum(axis=1)[:, None], errors @ hidden.T, errors.sum(axis=1)[:, None]]
@@ -107,8 +106,8 @@ def train_network(
     velocities = [np.zeros(shape) for shape in shapes]
     for epoch in range(PRETRAINING_EPOCHS + EPOCHS):
         hidden, outputs = network.layers(rows)
-        is_early = epoch < PRETRAINING_EPOCHS
-        guesses = class_mix if is_early else mean @ np.where(has_label, labels, outputs.T)
+        is_pretraining = epoch < PRETRAINING_EPOCHS
+        guesses = class_mix if is_pretraining else mean @ np.where(has_label, labels, outputs.T)
         targets = np.ascontiguousarray((supervised + shares * guesses).T)
         gradients = network.gradients(rows, hidden, outputs, targets)
         for weights, velocity, gradient in zip(network.weights, velocities, gradients, strict=True):
@@ -117,6 +116,7 @@ def train_network(
     return network
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ClusterRegClassifier(StepwiseComparison):
     """After ClusterReg: a small network whose outputs should agree within soft clusters.
 
@@ -128,30 +128,18 @@ class ClusterRegClassifier(StepwiseComparison):
     of gradient descent with momentum.
     """
 
+    clustering: str = "auto"
+    clusters_per_class: Searchable = "auto"
+    n_neighbors: Searchable = "auto"
+    steepness: Searchable = "auto"
+
     _holds_all_pairs = True
 
-    def __init__(
-        self,
-        *,
-        clustering: str = "auto",
-        clusters_per_class: Searchable = "auto",
-        n_neighbors: Searchable = "auto",
-        steepness: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.clustering = clustering
-        self.clusters_per_class = clusters_per_class
-        self.n_neighbors = n_neighbors
-        self.steepness = steepness
-        self.random_state = random_state
-
     def _learn(self, training: Training, seed: int) -> None:
-        check_choice("clustering", self.clustering, ["auto", *CLUSTERINGS])
-        sizes = self._grid("clusters_per_class", CLUSTERS_PER_CLASS, 1)
         grids: dict[str, Any] = {
-            "clustering": CLUSTERINGS if self.clustering == "auto" else [self.clustering],
-            "clusters_per_class": [int(size) for size in sizes],
-            "n_neighbors": [int(k) for k in self._grid("n_neighbors", NEIGHBOURS, 1)],
+            "clustering": self._options("clustering", CLUSTERINGS),
+            "clusters_per_class": self._whole_grid("clusters_per_class", CLUSTERS_PER_CLASS),
+            "n_neighbors": self._whole_grid("n_neighbors", NEIGHBOURS),
             "steepness": self._grid("steepness", STEEPNESSES),
         }
         rows, C = np.vstack([training.X, training.X_unlabeled]), len(self.classes_)

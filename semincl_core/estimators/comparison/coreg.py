@@ -1,6 +1,7 @@
 """Co-training of two nearest-neighbour regressors (Zhou and Li, 2007)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
@@ -9,17 +10,17 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_scalar
 
 from semincl_core.estimators.base import SemiSupervisedRegressor, Training
-from semincl_core.estimators.comparison.base import Comparison, Seed
+from semincl_core.estimators.comparison.base import Comparison
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
 
 ORDERS = (2, 5)
 NEIGHBOURS = tuple(range(1, 30, 2))
-_ROUNDING = 1e-12  # A gain this small is no gain.
+_ROUNDING = 1e-12  # A smaller gain is only a rounding error.
 
 
 def nearest(rows: Floats, X: Floats, k: int, order: int) -> tuple[Floats, Ints]:
-    """Minkowski distances and numbers of the k `rows` nearest to each of X, nearest first."""
+    """For each row of X, the Minkowski distances and indices of its k nearest `rows`, in order."""
     return KDTree(rows).query(X, list(range(1, k + 1)), p=order)
 
 
@@ -53,29 +54,21 @@ class Learner:
             table[closer] = np.take_along_axis(table[closer], order, axis=1)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class COREGRegressor(Comparison, SemiSupervisedRegressor):
     """Regressors of Minkowski orders 2 and 5, each of which labels rows for the other.
 
     k is chosen by validating the two regressors before co-training, which is far quicker.
     """
 
-    def __init__(
-        self,
-        *,
-        n_neighbors: Searchable = "auto",
-        n_rounds: int = 100,
-        pool_size: int = 100,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.n_rounds = n_rounds
-        self.pool_size = pool_size
-        self.random_state = random_state
+    n_neighbors: Searchable = "auto"
+    n_rounds: int = 100
+    pool_size: int = 100
 
     def _learn(self, training: Training, seed: int) -> None:
         check_scalar(self.n_rounds, "n_rounds", Integral, min_val=0)
         check_scalar(self.pool_size, "pool_size", Integral, min_val=1)
-        counts = [int(k) for k in self._grid("n_neighbors", NEIGHBOURS, 1)]
+        counts = self._whole_grid("n_neighbors", NEIGHBOURS)
         X, y = training.X, training.y[:, 0]
         self.n_neighbors_ = _best_count(X, y, counts, training.folds(seed))
         rows = np.vstack([X, training.X_unlabeled])
@@ -84,17 +77,17 @@ class COREGRegressor(Comparison, SemiSupervisedRegressor):
         rng, waiting = np.random.default_rng([seed, 7]), np.arange(len(X), len(rows))
         for _ in range(self.n_rounds):
             pool = rng.choice(waiting, min(self.pool_size, len(waiting)), replace=False)
-            lessons = []
-            for teacher, pupil in zip(learners, learners[::-1], strict=True):
+            pseudo_labels = []
+            for teacher, student in zip(learners, learners[::-1], strict=True):
                 guesses, gains = teacher.gains(pool)
                 if gains.max(initial=0) > _ROUNDING:
                     best = gains.argmax()
-                    lessons.append((pupil, pool[best], guesses[best]))
+                    pseudo_labels.append((student, pool[best], guesses[best]))
                     pool = np.delete(pool, best)
-            if not lessons:
+            if not pseudo_labels:
                 break
-            for pupil, row, guess in lessons:
-                pupil.add(row, guess)
+            for student, row, guess in pseudo_labels:
+                student.add(row, guess)
                 waiting = waiting[waiting != row]
         known = [~np.isnan(learner.targets) for learner in learners]
         self.training_sets_ = [

@@ -1,15 +1,18 @@
 """Co-regularized least squares, after Brefeld, Gärtner, Scheffer and Wrobel (2006)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.linalg import block_diag
 
 from semincl_core.estimators.base import SemiSupervisedRegressor, Training
-from semincl_core.estimators.comparison.base import Comparison, Seed
+from semincl_core.estimators.comparison.base import Comparison
 from semincl_core.estimators.comparison.regularized import ALPHAS, GAMMAS, KernelMap, tuned_minimum
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class CoRLSRRegressor(Comparison, SemiSupervisedRegressor):
     """Two kernel regressors, each on a random half of the columns, that should agree.
 
@@ -18,18 +21,10 @@ class CoRLSRRegressor(Comparison, SemiSupervisedRegressor):
     The last mean is over unlabeled rows. Every row is a centre, as in the article's exact form.
     """
 
-    _holds_all_pairs = True
+    alpha: Searchable = "auto"
+    agreement: Searchable = "auto"
 
-    def __init__(
-        self,
-        *,
-        alpha: Searchable = "auto",
-        agreement: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.alpha = alpha
-        self.agreement = agreement
-        self.random_state = random_state
+    _holds_all_pairs = True
 
     def _learn(self, training: Training, seed: int) -> None:
         grids = self._grid("alpha", ALPHAS, 1e-12), self._grid("agreement", GAMMAS)

@@ -6,11 +6,13 @@ The sum is over the edges of a neighbour graph on all rows, whose weights add up
 are wider than the paper's, in which the graph term is always negligible.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import expit
 
 from semincl_core.estimators.base import SemiSupervisedClassifier, SemiSupervisedRegressor, Training
-from semincl_core.estimators.comparison.base import Comparison, Seed
+from semincl_core.estimators.comparison.base import Comparison
 from semincl_core.estimators.comparison.regularized import ALPHAS, GAMMAS, KernelMap, tuned_minimum
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats
@@ -20,25 +22,15 @@ NEIGHBOURS = (2, 5, 10)
 N_HIDDEN = 100
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class _Manifold(Comparison):
-    minus_one = "auto"
-
-    def __init__(
-        self,
-        *,
-        alpha: Searchable = "auto",
-        graph_weight: Searchable = "auto",
-        n_neighbors: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.alpha = alpha
-        self.graph_weight = graph_weight
-        self.n_neighbors = n_neighbors
-        self.random_state = random_state
+    alpha: Searchable = "auto"
+    graph_weight: Searchable = "auto"
+    n_neighbors: Searchable = "auto"
 
     def _learn(self, training: Training, seed: int) -> None:
         grids = self._grid("alpha", ALPHAS, 1e-12), self._grid("graph_weight", GAMMAS)
-        counts = [int(k) for k in self._grid("n_neighbors", NEIGHBOURS, 1)]
+        counts = self._whole_grid("n_neighbors", NEIGHBOURS)
         rows = np.vstack([training.X, training.X_unlabeled])
         H = self._features(rows, seed)
         Z, folds = H[None, : len(training.X)], training.folds(seed)

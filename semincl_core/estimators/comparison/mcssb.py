@@ -6,20 +6,20 @@
 S is a Gaussian similarity, and bᵢ is the softmax of row i's scores.
 """
 
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from sklearn.utils import check_scalar, gen_batches
 
 from semincl_core.estimators.base import Training
-from semincl_core.estimators.comparison.base import Seed
+from semincl_core.estimators.comparison.base import sampled_distances
 from semincl_core.estimators.comparison.stepwise import StepwiseComparison
-from semincl_core.estimators.comparison.voting import Vote, base_grid, log_odds
+from semincl_core.estimators.comparison.voting import BASES, Vote, log_odds
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import sample_rows
 
 WIDTHS = (0.15, 0.05, 0.5)
 LABELED_WEIGHT = 1e4
@@ -30,7 +30,7 @@ _CACHED_PAIRS = 2**15  # Batches that fit in the processor's cache are several t
 
 
 def class_costs(b: Floats, to_classes: Floats, among: Floats) -> Floats:
-    """T, (V, n_classes): the terms of the cost that hold a row, split by the class they ask for.
+    """T, (V, n_classes): the terms of the cost that contain a row, by the class that they favour.
 
     `to_classes` sums S over the labeled rows of each class, and `among` has a zero diagonal.
     The cost's gradient in row i's scores is bᵢ · sum(Tᵢ) − Tᵢ.
@@ -48,6 +48,7 @@ def safe_step(b: Floats, costs: Floats, votes: Ints) -> float:
     return log_odds(right, wrong) / 4
 
 
+@dataclass(eq=False, repr=False)
 class MCSSBClassifier(StepwiseComparison):
     """After MCSSB: each round fits a base classifier to the labeled rows and to confident guesses.
 
@@ -60,27 +61,19 @@ class MCSSBClassifier(StepwiseComparison):
     and then the width.
     """
 
-    _holds_all_pairs = True
+    n_rounds: int = 50
+    _: KW_ONLY
+    base: str = "auto"
+    width: Searchable = "auto"
 
-    def __init__(
-        self,
-        n_rounds: int = 50,
-        *,
-        base: str = "auto",
-        width: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.n_rounds = n_rounds
-        self.base = base
-        self.width = width
-        self.random_state = random_state
+    _holds_all_pairs = True
 
     def _learn(self, training: Training, seed: int) -> None:
         check_scalar(self.n_rounds, "n_rounds", Integral, min_val=1)
-        bases, widths = base_grid(self.base), self._grid("width", WIDTHS, 1e-3)
+        bases, widths = self._options("base", BASES), self._grid("width", WIDTHS, 1e-3)
         X, U, classes = training.X, training.X_unlabeled, training.strata
         rows, one_hot = np.vstack([X, U]), np.eye(len(self.classes_))
-        unit = np.ptp(pdist(sample_rows(rows, 1000, np.random.default_rng([seed, 9])))) or 1.0
+        unit = np.ptp(sampled_distances(rows, seed)) or 1.0
         squares = cdist(U, rows, "sqeuclidean")
         np.fill_diagonal(squares[:, len(X) :], np.inf)
         # With many columns every similarity is tiny. A common factor changes no step.

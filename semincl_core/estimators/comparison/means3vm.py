@@ -6,12 +6,13 @@ Here f(x) = wᵀx + b, and m₊ and m₋ are the means of the unlabeled rows tha
 and negative. All pairs of C1 and C2 are solved at once, along the first axis of each array.
 """
 
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
 from semincl_core.estimators.base import Training
-from semincl_core.estimators.comparison.base import Seed, TwoClassComparison, best_by_validation
+from semincl_core.estimators.comparison.base import TwoClassComparison, best_by_validation
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
 
@@ -21,15 +22,15 @@ _BIAS_RIDGE = 1e-6  # It keeps b finite in a fold that holds only one class.
 _TOLERANCE, _MAX_STEPS = 1e-6, 60
 
 
-def hinge_minimum(A: Floats, margins: Floats, C: Floats, pull: Floats) -> Floats:
-    """The z = (w, b) that minimizes ‖w‖² / 2 − pullᵀz + Σ C max(0, margins − Az).
+def hinge_minimum(A: Floats, margins: Floats, C: Floats, linear_term: Floats) -> Floats:
+    """The z = (w, b) that minimizes ‖w‖² / 2 − linear_termᵀz + Σ C max(0, margins − Az).
 
     This is a primal-dual interior-point method, because scikit-learn's SVMs have no linear term.
     The multipliers a and C − a belong to each row's surplus and shortfall of margin.
     """
     ridge = np.append(np.ones(A.shape[2] - 1), _BIAS_RIDGE)
-    solution, unsolved = np.zeros_like(pull), np.arange(len(A))
-    z, state = pull.copy(), np.stack([C / 2, C / 2, np.ones_like(C), np.ones_like(C)])
+    solution, unsolved = np.zeros_like(linear_term), np.arange(len(A))
+    z, state = linear_term.copy(), np.stack([C / 2, C / 2, np.ones_like(C), np.ones_like(C)])
     state[2:] += np.abs(np.vecdot(A, z[:, None]))
     for _ in range(_MAX_STEPS):
         a, room, surplus, shortfall = state
@@ -37,7 +38,7 @@ def hinge_minimum(A: Floats, margins: Floats, C: Floats, pull: Floats) -> Floats
         scale = 1 / (surplus / a + shortfall / room)
         residual = margins - np.vecdot(A, z[:, None]) + target / a - target / room
         hessian = np.diag(ridge) + A.mT @ (scale[..., None] * A)
-        descent = pull - ridge * z + np.vecdot(A.mT, (a + scale * residual)[:, None])
+        descent = linear_term - ridge * z + np.vecdot(A.mT, (a + scale * residual)[:, None])
         dz = np.linalg.solve(hessian, descent[..., None])[..., 0]
         da = scale * (residual - np.vecdot(A, dz[:, None]))
         to_surplus, to_shortfall = (target - surplus * da) / a, (target + shortfall * da) / room
@@ -47,7 +48,7 @@ def hinge_minimum(A: Floats, margins: Floats, C: Floats, pull: Floats) -> Floats
         solution[unsolved] = z
         if not (left := target[:, 0] > _TOLERANCE * np.minimum(C[:, 0], 1) / 100).any():
             break
-        unsolved, A, C, pull, z = (each[left] for each in (unsolved, A, C, pull, z))
+        unsolved, A, C, linear_term, z = (each[left] for each in (unsolved, A, C, linear_term, z))
         state = state[:, left]
     return solution
 
@@ -79,6 +80,7 @@ def alternate(X: Floats, signs: Floats, U: Floats, C1: Floats, C2: Floats) -> Fl
     return z
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class MeanS3VMClassifier(TwoClassComparison):
     """After MeanS3VM: a linear SVM with a wide margin between the means of the guessed classes.
 
@@ -89,16 +91,8 @@ class MeanS3VMClassifier(TwoClassComparison):
     SVM on the guessed labels.
     """
 
-    def __init__(
-        self,
-        *,
-        labeled_weight: Searchable = "auto",
-        means_weight: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.labeled_weight = labeled_weight
-        self.means_weight = means_weight
-        self.random_state = random_state
+    labeled_weight: Searchable = "auto"
+    means_weight: Searchable = "auto"
 
     def _learn(self, training: Training, seed: int) -> None:
         grids = [self._grid(name, WEIGHTS, 1e-6) for name in ("labeled_weight", "means_weight")]

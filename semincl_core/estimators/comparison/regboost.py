@@ -6,6 +6,7 @@
 F is the score, b grows with the density, w is a Gaussian affinity, and t is a label or a guess.
 """
 
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from numbers import Integral
 from typing import Any
@@ -17,9 +18,9 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import check_scalar
 
 from semincl_core.estimators.base import Training
-from semincl_core.estimators.comparison.base import Seed, TwoClassComparison
+from semincl_core.estimators.comparison.base import TwoClassComparison
 from semincl_core.estimators.comparison.stepwise import StepwiseComparison
-from semincl_core.estimators.comparison.voting import Vote, base_grid, log_odds
+from semincl_core.estimators.comparison.voting import BASES, Vote, log_odds
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import gaussians
@@ -50,8 +51,9 @@ def class_costs(F: Floats, signs: Floats, guesses: Floats, weights: Floats) -> F
     return np.vstack([labeled, unlabeled / max(weights.size, 1)]) * np.exp(np.outer(F, [1, -1]))
 
 
+@dataclass(eq=False, repr=False)
 class RegBoostClassifier(StepwiseComparison, TwoClassComparison):
-    """After RegBoost: each round fits a base classifier to the rows that pull hardest on the cost.
+    """After RegBoost: each round fits a base classifier to the rows with the largest gradients.
 
     `base` is "linear", "stump" or "auto". `sampled_share` is the share of all rows that a round
     draws, with replacement.
@@ -62,29 +64,20 @@ class RegBoostClassifier(StepwiseComparison, TwoClassComparison):
     The paper's grids are searched one after the other, not in all combinations.
     """
 
-    _holds_all_pairs = True
+    n_rounds: int = 20
+    _: KW_ONLY
+    base: str = "auto"
+    n_neighbors: Searchable = "auto"
+    sampled_share: Searchable = "auto"
 
-    def __init__(
-        self,
-        n_rounds: int = 20,
-        *,
-        base: str = "auto",
-        n_neighbors: Searchable = "auto",
-        sampled_share: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.n_rounds = n_rounds
-        self.base = base
-        self.n_neighbors = n_neighbors
-        self.sampled_share = sampled_share
-        self.random_state = random_state
+    _holds_all_pairs = True
 
     def _learn(self, training: Training, seed: int) -> None:
         check_scalar(self.n_rounds, "n_rounds", Integral, min_val=1)
         grids: dict[str, Any] = {
-            "base": base_grid(self.base),
+            "base": self._options("base", BASES),
             "sampled_share": self._grid("sampled_share", SAMPLED_SHARES, 1e-3),
-            "n_neighbors": [int(k) for k in self._grid("n_neighbors", NEIGHBOURS, 1)],
+            "n_neighbors": self._whole_grid("n_neighbors", NEIGHBOURS),
         }
         if max(grids["sampled_share"]) > 1:
             raise ValueError(f"sampled_share must be at most 1; got {self.sampled_share!r}.")
@@ -101,9 +94,9 @@ class RegBoostClassifier(StepwiseComparison, TwoClassComparison):
             for _ in range(self.n_rounds):
                 guesses[kept] = signs[kept]
                 costs = class_costs(F[used], signs[kept], guesses[nearest[N:]], weights[N:])
-                pull = np.abs(costs[:, 1] - costs[:, 0])
+                gradient = np.abs(costs[:, 1] - costs[:, 0])
                 size = max(round(sampled_share * len(used)), 2)
-                drawn = rng.choice(len(used), size, p=pull / pull.sum())
+                drawn = rng.choice(len(used), size, p=gradient / gradient.sum())
                 member = vote.candidate(rows[used[drawn]], costs[drawn].argmax(axis=1))
                 votes = member.predict(rows)
                 agrees = votes[used, None] == [0, 1]

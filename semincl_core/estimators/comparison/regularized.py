@@ -14,7 +14,7 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import BLOCK_ROWS, gaussians
+from semincl_core.numerics.bases import gaussians, row_blocks
 from semincl_core.numerics.quadratic import stationary_point
 
 ALPHAS = (10.0, 1.0, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
@@ -38,7 +38,7 @@ class KernelMap:
         """The map, and its features on `rows`."""
         width = float(np.sqrt(rows.var(axis=0).sum())) or 1.0  # σ = 2 · width²
         K = gaussians(rows, rows, np.full(len(rows), width))
-        # So wide a kernel has low numerical rank, and pivoting stops there.
+        # This kernel is wide, so it has a low numerical rank. The factorization stops at that rank.
         factor, pivots, rank, _ = lapack.dpstrf(K.T, KERNEL_TOLERANCE, lower=1, overwrite_a=1)
         factor = np.tril(factor[:, :rank])
         return cls(rows[pivots[:rank] - 1], width, factor[:rank]), factor[np.argsort(pivots)]
@@ -46,7 +46,7 @@ class KernelMap:
     def outputs(self, X: Floats, weights: Floats) -> Floats:
         coefficients = solve_triangular(self.factor, weights, lower=True, trans="T")
         widths = np.full(len(self.centres), self.width)
-        blocks = np.split(X, range(BLOCK_ROWS, len(X), BLOCK_ROWS))
+        blocks = (X[block] for block in row_blocks(len(X)))
         return np.vstack([gaussians(rows, self.centres, widths) @ coefficients for rows in blocks])
 
 

@@ -1,12 +1,12 @@
 """Boosting on pseudo-labels from similarity, after Mallapragada, Jin, Jain and Liu (2009)."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from itertools import product
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
 from sklearn import config_context
 from sklearn.dummy import DummyClassifier
 from sklearn.svm import LinearSVC
@@ -14,10 +14,14 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_scalar
 
 from semincl_core.estimators.base import Training
-from semincl_core.estimators.comparison.base import Seed, TwoClassComparison, best_by_validation
-from semincl_core.estimators.parameters import Searchable, check_choice
+from semincl_core.estimators.comparison.base import (
+    TwoClassComparison,
+    best_by_validation,
+    sampled_distances,
+)
+from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
-from semincl_core.numerics.bases import gaussians, sample_rows
+from semincl_core.numerics.bases import gaussians
 
 BASES = ("svm", "stump")
 WIDTHS = (0.25, 1.0)
@@ -35,36 +39,28 @@ def confidences(H: Floats, to_labeled: Floats, among: Floats, signs: Floats) -> 
     return (labeled / growth**2 + len(signs) / (2 * len(H)) * (among @ growth) / growth).T
 
 
+@dataclass(eq=False, repr=False)
 class SemiBoostClassifier(TwoClassComparison):
-    """Each round fits a base classifier to the labeled rows and a confident tenth of the rest.
+    """Each round fits a base classifier to the labeled rows and to confident guesses.
 
-    `base` is "svm" (linear), "stump" or "auto". `width` is the similarity's σ, in units of the
-    tenth percentile of the distances between rows.
+    A round guesses the labels of a tenth of the unlabeled rows. `base` is "svm" (linear), "stump"
+    or "auto". `width` is the similarity's σ, in units of the tenth percentile of the distances.
     """
+
+    n_rounds: int = 20
+    _: KW_ONLY
+    base: str = "auto"
+    width: Searchable = "auto"
 
     _holds_all_pairs = True
 
-    def __init__(
-        self,
-        n_rounds: int = 20,
-        *,
-        base: str = "auto",
-        width: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.n_rounds = n_rounds
-        self.base = base
-        self.width = width
-        self.random_state = random_state
-
     def _learn(self, training: Training, seed: int) -> None:
         check_scalar(self.n_rounds, "n_rounds", Integral, min_val=1)
-        check_choice("base", self.base, ["auto", *BASES])
+        bases = self._options("base", BASES)
         widths, signs = self._grid("width", WIDTHS, 1e-3), self._signs(training)
-        bases = BASES if self.base == "auto" else [self.base]
         X, U = training.X, training.X_unlabeled
         rows = np.vstack([X, U])
-        distances = pdist(sample_rows(rows, 1000, np.random.default_rng([seed, 9])))
+        distances = sampled_distances(rows, seed)
         unit = np.percentile(distances[distances > 0], 10) if distances.any() else 1.0
 
         def train(kept: Ints, width: float, bases: Sequence[str]) -> list[Ensemble]:
@@ -76,7 +72,7 @@ class SemiBoostClassifier(TwoClassComparison):
             return [_vote(e, X[held_out]) for width in widths for e in train(kept, width, bases)]
 
         options = list(product(widths, bases))
-        # Hundreds of tiny fits, on rows that are already checked.
+        # We make hundreds of tiny fits, and the rows have been checked already.
         with config_context(assume_finite=True, skip_parameter_validation=True):
             chosen = best_by_validation(options, margins, signs, training.folds(seed))
             self.width_, self.base_ = chosen

@@ -1,4 +1,4 @@
-"""Tuning in steps, for methods whose whole grid would take too long."""
+"""Tuning one parameter at a time, for methods with too many combinations to try them all."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -17,8 +17,6 @@ Predictor = Callable[[Floats], Floats]
 class StepwiseComparison(Comparison, SemiSupervisedClassifier):
     """A classifier whose `_learn` calls `_tune_and_train`."""
 
-    minus_one = "auto"
-
     def _tune_and_train(
         self, train: Callable[..., Predictor], training: Training, seed: int, **grids: Sequence[Any]
     ) -> None:
@@ -29,20 +27,20 @@ class StepwiseComparison(Comparison, SemiSupervisedClassifier):
         X, classes, folds = training.X, training.strata, training.folds(seed)
 
         @cache
-        def lead(held_out: tuple[int, ...], **settings: Any) -> Floats:
+        def margin(held_out: tuple[int, ...], **settings: Any) -> Floats:
             """How far each row's true class is ahead of the best other class."""
             rows = list(held_out)
             shares = train(np.delete(np.arange(len(X)), rows), **settings)(X[rows])
             is_true = classes[rows, None] == np.arange(len(self.classes_))
             return shares[is_true] - np.where(is_true, 0, shares).max(axis=1)
 
-        def leads(options: list[dict[str, Any]], _: Ints, held_out: Ints) -> list[Floats]:
-            return [lead(tuple(held_out), **option) for option in options]
+        def margins(options: list[dict[str, Any]], _: Ints, held_out: Ints) -> list[Floats]:
+            return [margin(tuple(held_out), **option) for option in options]
 
         best = {name: grid[0] for name, grid in grids.items()}
         for name, grid in grids.items():
             options = [best | {name: value} for value in grid]
-            best = best_by_validation(options, partial(leads, options), np.ones(len(X)), folds)
+            best = best_by_validation(options, partial(margins, options), np.ones(len(X)), folds)
         self.best_params_, self.model_ = best, train(np.arange(len(X)), **best)
 
     def _evaluate(self, X: Floats) -> Floats:

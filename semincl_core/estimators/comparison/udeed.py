@@ -5,6 +5,7 @@ With scores s = wᵀx + b and outputs f = 2 · sigmoid(s) − 1 = tanh(s / 2), t
     V = the members' mean log loss + γ · D        D = the mean of f_p · f_q over pairs and rows
 """
 
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 
 import numpy as np
@@ -13,7 +14,7 @@ from scipy.special import expit
 from sklearn.utils import check_scalar
 
 from semincl_core.estimators.base import Training
-from semincl_core.estimators.comparison.base import Seed, TwoClassComparison, best_by_validation
+from semincl_core.estimators.comparison.base import TwoClassComparison, best_by_validation
 from semincl_core.estimators.parameters import Searchable
 from semincl_core.numerics import Floats, Ints
 
@@ -24,7 +25,7 @@ _BIAS_RIDGE = 0.01
 
 
 def log_loss(weights: Floats, signed: Floats, shares: Floats | float) -> tuple[float, Floats]:
-    """The loss and its gradient (d, M), for rows times their signs and each row's share in it."""
+    """The loss and its gradient (d, M). `signed` is rows times signs, weighted by `shares`."""
     margins = signed @ weights
     loss = np.sum(shares * np.logaddexp(0, -margins))
     return float(loss), -signed.T @ (shares * expit(-margins))
@@ -41,28 +42,22 @@ def descend(weights: Floats, signed: Floats, rows: Floats, gamma: float) -> Floa
     """Gradient descent on V with D measured on `rows`, for as long as both of them fall."""
     trial, last = weights, np.full(2, np.inf)
     for _ in range(MAX_STEPS + 1 if len(rows) else 0):
-        loss, to_loss = log_loss(trial, signed, 1 / (len(signed) * weights.shape[1]))
-        D, to_D = agreement(trial, rows)
+        loss, loss_gradient = log_loss(trial, signed, 1 / (len(signed) * weights.shape[1]))
+        D, D_gradient = agreement(trial, rows)
         if np.any((values := np.array([loss + gamma * D, D])) >= last):
             break
         weights, last = trial, values
-        trial = weights - STEP * (to_loss + gamma * to_D)
+        trial = weights - STEP * (loss_gradient + gamma * D_gradient)
     return weights
 
 
+@dataclass(eq=False, repr=False)
 class UDEEDClassifier(TwoClassComparison):
     """Bagged logistic regressions, made diverse on labeled and then on unlabeled rows."""
 
-    def __init__(
-        self,
-        n_members: int = 25,
-        *,
-        diversity_weight: Searchable = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.n_members = n_members
-        self.diversity_weight = diversity_weight
-        self.random_state = random_state
+    n_members: int = 25
+    _: KW_ONLY
+    diversity_weight: Searchable = "auto"
 
     def _learn(self, training: Training, seed: int) -> None:
         check_scalar(self.n_members, "n_members", Integral, min_val=2)

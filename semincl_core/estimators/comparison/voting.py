@@ -6,26 +6,20 @@ import numpy as np
 from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
 
-from semincl_core.estimators.parameters import check_choice
 from semincl_core.numerics import Floats, Ints
 
 BASES = ("linear", "stump")
-_RIDGE = 0.1  # for each row, so that a larger sample of the same few labels is no less smooth
+_RIDGE = 0.1  # per row, so that repeating the same few rows does not weaken the penalty
 _LARGEST_ODDS = 1e12
 
 
-def base_grid(base: str) -> tuple[str, ...]:
-    check_choice("base", base, ["auto", *BASES])
-    return BASES if base == "auto" else (base,)
-
-
 def log_odds(right: float, wrong: float) -> float:
-    """ln(right / wrong), kept finite. It is 0 for a member that does no good."""
+    """ln(right / wrong), kept finite. It is 0 unless the member is more often right than wrong."""
     return float(np.log(right / max(wrong, right / _LARGEST_ODDS))) if right > wrong else 0.0
 
 
 class LinearClassifier:
-    """Ridge regression. A search fits hundreds, and scikit-learn's checks would be most of it."""
+    """Ridge regression. A search fits hundreds, and scikit-learn's input checks are too slow."""
 
     def __init__(self, X: Floats, targets: Floats) -> None:
         centre = X.mean(axis=0)

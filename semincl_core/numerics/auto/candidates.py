@@ -36,9 +36,9 @@ _SEMINCL = Penalties(lambda1=0.9, lambda2=-0.01, alpha=1e-3)
 
 
 class Candidate(NamedTuple):
-    """Its kernels are alternatives, to be averaged by how well they explain the labels.
+    """One kind of model. Its kernels are averaged, weighted by how well they explain the labels.
 
-    Where they are learned from labels, `kernels` is a function of the labeled rows it may see.
+    If the kernels are learned from labels, `kernels` is a function of the rows that it may use.
     """
 
     name: str
@@ -108,7 +108,7 @@ def list_candidates(rows: Floats, y: Floats, classes: Ints | None, seed: int) ->
         Candidate("scaled by likelihood", by_likelihood(plain, matern, gaussian)),
         Candidate("ranks, scaled by likelihood", by_likelihood(blend, matern)),
         Candidate("graph", [_smooth_on(graph, epsilon) for epsilon in (1e-3, 0.02, 0.1)], True, 2),
-        # Its output is near zero unless the graph falls into parts, and then it should decide.
+        # Its output is near zero unless the graph is disconnected, so it can have a large weight.
         Candidate("graph islands", [_smooth_on(graph, 1e-5)], True, 12),
         Candidate("SemiNCL", _semincl(rows, y, seed), True),
     ]

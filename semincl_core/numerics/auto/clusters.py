@@ -1,4 +1,4 @@
-"""Views in which the density of unlabeled rows says where classes end."""
+"""Views that use the density of the unlabeled rows to place the class boundaries."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ class Mixtures:
         return Memberships(self._view, mixtures)
 
     def seeded(self, labeled: Ints, one_hot: Floats, one_shape: bool = False) -> Memberships:
-        """One component for each class. `one_hot` is the one-hot matrix of the labeled rows."""
+        """One component for each class. `one_hot` holds the classes of the labeled rows."""
         means = one_hot.T @ self._Z[labeled] / one_hot.sum(axis=0)[:, None]
         shares = softmax(-20 * squared_distances(self._Z, means), axis=1)
         shares[labeled] = one_hot
@@ -51,7 +51,7 @@ class Mixtures:
         return Memberships(self._view, [self._fit(shares, labeled, pooling, floor)])
 
     def _fit(self, shares: Floats, held: Ints, pooling: float, floor: float) -> Floats:
-        """Each covariance is mixed with `pooling` rows' worth of their mean, plus a `floor`."""
+        """Covariances shrink to their mean with the weight of `pooling` rows, plus a `floor`."""
         d = self._Z.shape[1]
         i, j = np.triu_indices(d)
         fixed = shares[held]
@@ -86,7 +86,7 @@ class Scores:
 
 
 class SelfTraining:
-    """A Gaussian ELM refitted on its own sharpened answers, in the labeled class proportions."""
+    """A Gaussian ELM that is refitted on its own guesses, which keep the labels' class shares."""
 
     def __init__(self, view: View, rows: Floats, rng: np.random.Generator) -> None:
         self._kernel = Kernel(view, gaussian, 1 / 0.8)
@@ -105,7 +105,7 @@ class SelfTraining:
         F, own = self._F, self._F[labeled]
         gram, cross = own.T @ own + 0.3 * np.eye(F.shape[1]), own.T @ (2 * one_hot - 1)
         weights = cho_solve(cho_factor(gram), cross)
-        guess_weight = 2 * len(labeled)  # All guesses together weigh twice the labels.
+        guess_weight = 2 * len(labeled)  # The guesses weigh twice as much as the labels.
         factor = cho_factor(gram + guess_weight * self._gram)
         proportions = (one_hot.sum(axis=0) + 2) / (len(one_hot) + 2 * one_hot.shape[1])
         for _ in range(_SELF_TRAINING_STEPS):

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.auto.views import TINY, View, squared_distances
-from semincl_core.numerics.bases import BLOCK_ROWS
+from semincl_core.numerics.bases import row_blocks
 
 KernelFunction = Callable[[Floats, Floats], Floats]
 RIDGES = np.logspace(-6, 1.5, 16)  # Nα, for a kernel of unit variance
@@ -26,7 +26,7 @@ def gaussian(A: Floats, B: Floats) -> Floats:
 
 
 def matern(A: Floats, B: Floats) -> Floats:
-    """Of order 3/2: rougher than a Gaussian, and less sensitive to its width."""
+    """The Matérn 3/2 kernel. It is rougher than a Gaussian, and less sensitive to its width."""
     r = np.minimum(np.sqrt(3 * squared_distances(A, B)), 100)
     return (1 + r) * np.exp(-r)
 
@@ -104,7 +104,8 @@ class RidgePath:
 
         unexplained = np.maximum(np.sum(y**2) - inverse @ np.sum(cross**2, axis=1), TINY)
         evidence = np.log(unexplained) + np.log1p(values / RIDGES[:, None]).sum(axis=1) / len(y)
-        # The marginal likelihood is steady on few rows; leave-one-out survives a wrong kernel.
+        # We combine two scores. The marginal likelihood varies little on few rows, and the
+        # leave-one-out error is still right if the kernel does not suit the data.
         errors = np.log(np.mean(residuals**2, axis=(1, 2)) + TINY)
         self.negative_log_likelihood = len(validated) * (evidence + errors) / 4
 
@@ -118,13 +119,13 @@ class RidgePath:
         return (K / self._variance + 1) @ self._basis
 
     def _add_rows(self, rows: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """Stream more rows than there are centres, and turn the basis to fit their Gram matrix."""
+        """For more rows than centres: sum their Gram matrix, and rotate the basis to its axes."""
         rank = self._basis.shape[1]
         gram, cross = np.zeros((rank, rank)), np.zeros((rank, y.shape[1]))
-        for at in range(0, len(rows), BLOCK_ROWS):
-            F = self._features(rows[at : at + BLOCK_ROWS])
+        for block in row_blocks(len(rows)):
+            F = self._features(rows[block])
             gram += F.T @ F
-            cross += F.T @ y[at : at + BLOCK_ROWS]
+            cross += F.T @ y[block]
         values, rotation = np.linalg.eigh(gram)
         self._basis = self._basis @ rotation
         return np.maximum(values, 0), rotation.T @ cross

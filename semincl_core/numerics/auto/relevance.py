@@ -27,11 +27,13 @@ def likelihood_scales(Z: Floats, y: Floats) -> Floats:
     means, deviations = np.repeat(_PRIOR_MEANS, counts), np.repeat(_PRIOR_DEVIATIONS, counts)
 
     def cost(logs: Floats) -> tuple[float, Floats]:
-        value, to_scales, to_ridge = negative_log_likelihood(
+        value, scale_gradient, ridge_gradient = negative_log_likelihood(
             Z * np.exp(logs[:-2] + logs[-2]), y, np.exp(logs[-1])
         )
         offsets = (logs - means) / deviations
-        gradient = np.append(to_scales, [to_scales.sum(), to_ridge]) + offsets / deviations
+        gradient = (
+            np.append(scale_gradient, [scale_gradient.sum(), ridge_gradient]) + offsets / deviations
+        )
         return value + offsets @ offsets / 2, gradient
 
     bounds, options = np.repeat(_BOUNDS, counts, axis=0), {"maxfun": _EVALUATIONS, "ftol": 1e-4}
@@ -42,18 +44,18 @@ def likelihood_scales(Z: Floats, y: Floats) -> Floats:
 def negative_log_likelihood(Z: Floats, y: Floats, ridge: float) -> tuple[float, Floats, float]:
     """The negative log marginal likelihood of y, with the signal's variance profiled out.
 
-    Also its gradients for the logarithms of the columns' scales and of the ridge.
+    It also returns the gradients for the logarithms of the columns' scales and of the ridge.
     """
     inverse, decay, half_log_determinant = _inverse_kernel(Z, ridge)
     dual = inverse @ y
     misfit = np.vdot(dual, y) + TINY
     # The columns of y are neither independent nor copies, so they count as √C.
     count = np.sqrt(y.shape[1])
-    to_kernel = count / 2 * (inverse - len(y) / misfit * dual @ dual.T)
-    pull = to_kernel * decay
-    to_scales = 6 * (np.sum(Z * (pull @ Z), axis=0) - pull.sum(axis=1) @ Z**2)
+    kernel_gradient = count / 2 * (inverse - len(y) / misfit * dual @ dual.T)
+    weighted = kernel_gradient * decay
+    scale_gradient = 6 * (np.sum(Z * (weighted @ Z), axis=0) - weighted.sum(axis=1) @ Z**2)
     value = count * (len(y) / 2 * np.log(misfit) + half_log_determinant)
-    return value, to_scales, ridge * np.trace(to_kernel)
+    return value, scale_gradient, ridge * np.trace(kernel_gradient)
 
 
 def gradient_directions(Z: Floats, y: Floats) -> Floats:

@@ -37,7 +37,7 @@ class Linear:
 
 @dataclass(frozen=True)
 class Ranks:
-    """Each column's mid-rank in [0, 1], plus `slope` times its value. Ranks tame outliers."""
+    """Each column's mid-rank in [0, 1], plus `slope` times its value. Ranks resist outliers."""
 
     knots: list[tuple[Floats, Floats]]
     slope: Floats
@@ -105,7 +105,7 @@ def _nearest_weights(Z: Floats, nodes: Floats) -> csr_array:
     """Gaussian weights on each row's nearest nodes, summing to one, (n, n_nodes)."""
     k = min(_NEIGHBOURS, len(nodes))
     squares = squared_distances(Z, nodes)
-    squares += TINY * np.arange(1, len(nodes) + 1)  # Ties go by order, not by rounding.
+    squares += TINY * np.arange(1, len(nodes) + 1)  # The order breaks ties, so rounding does not.
     nearest = np.argpartition(squares, k - 1, axis=1)[:, :k]
     squares = np.take_along_axis(squares, nearest, axis=1)
     weights = np.exp(-2 * squares / squares.max(axis=1, keepdims=True))
