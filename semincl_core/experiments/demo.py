@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semincl_core.data import Dataset
+from semincl_core.data import Dataset, grid_points
 from semincl_core.data.drawing import (
     ERASE,
     GAP,
@@ -114,7 +114,7 @@ class Demo:
     def grid(self) -> Floats:
         """The inputs at which a plot evaluates a fit."""
         if self.has_classes:
-            return np.column_stack([axis.ravel() for axis in np.meshgrid(*self.axes)])
+            return grid_points(self.axes)
         return np.linspace(*self.x_range, _CURVE_POINTS)[:, None]
 
 

@@ -332,7 +332,7 @@ class Settings(DemoSettings, MapSettings):
         0.6,
         Number(
             "Step along the weakest direction",
-            "The weights leave the solution in the direction where the objective curves least.",
+            "This moves the weights away from the solution, in the direction where the objective curves least.",
             steps(-1.0, 1.0, 0.02),
         ),
     )

@@ -109,7 +109,7 @@ CHARTS = {
     ),
     "stepped_members": Figure(
         bowl.stepped_members,
-        "The step changes some members much more than it changes their mean.",
+        "A step along the weakest direction changes some members much more than their mean.",
     ),
     "seeds": Figure(
         seeds.seeds_chart,
@@ -126,7 +126,7 @@ CHARTS = {
     ),
     "solver_objective": Figure(
         solvers.objective_history,
-        "At a saddle point, a solver can fall below the closed form and never stop.",
+        "If there is no minimum, a solver can pass the saddle point and lower the objective without end.",
     ),
     "solver_gradient": Figure(
         solvers.gradient_history,

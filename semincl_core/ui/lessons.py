@@ -30,7 +30,7 @@ def show() -> None:
     try:
         lessons = read_lessons(Path(os.environ.get(FOLDER_VARIABLE, COURSE)))
     except CourseError as error:
-        st.error("The lessons have a mistake. Mend it, and reload this page.")
+        st.error("The lessons have a mistake. Correct it, and reload this page.")
         st.code(str(error), None, wrap_lines=True)
         return
     screens = screens_of(lessons)

@@ -146,4 +146,4 @@ def test_next_visits_every_screen_and_each_keeps_its_own_settings():
     for screen in [screen for lesson in LESSONS for screen in lesson.screens][1:]:
         assert bool(draw_all(press(app, "Next"))) == bool(screen.figure)
     assert next(button for button in app.button if button.label == "Next").disabled
-    assert "step must be from 1 to 8" in run_page("lessons", step=99).warning[0].value
+    assert "lessons are 1 to 8" in run_page("lessons", step=99).warning[0].value

@@ -69,7 +69,7 @@ def test_settings_follow_from_page_to_page_and_a_link_replaces_them(session):
         ("index.html", "lambda1=<b>", "malformed"),
         ("index.html", "<b>=1", "not settings"),
         ("index.html", "hide=<b>", "does not have"),
-        ("lessons.html", "step=<b>", "step must be from 1"),
+        ("lessons.html", "step=<b>", "does not exist"),
     ],
 )
 def test_a_faulty_link_is_explained_in_plain_text(session, file, query, words):
