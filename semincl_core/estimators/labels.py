@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
+from semincl_core.estimators.parameters import check_choice
 from semincl_core.numerics import Floats, Mask
 
-MINUS_ONE_OPTIONS = ("auto", "unlabeled", "class")
 # NumPy turns NaN, NA, NaT and -1 into text when they stand among text labels.
 _BLANK = {"", "nan", "<NA>", "NaT"}
 _MINUS_ONE = {"-1", "-1.0"}
@@ -32,8 +32,7 @@ def read_numbers(y: ArrayLike | None) -> tuple[Mask, Floats]:
 
 def read_classes(y: ArrayLike | None, minus_one: str) -> tuple[Mask, NDArray[Any]]:
     """Which rows have a class, and those classes. NaN, None, blanks and -1 mark the others."""
-    if minus_one not in MINUS_ONE_OPTIONS:
-        raise ValueError(f"minus_one must be one of {MINUS_ONE_OPTIONS}, got {minus_one!r}.")
+    check_choice("minus_one", minus_one, ["auto", "unlabeled", "class"])
     column = _as_column(y)
     codes, distinct = pd.factorize(column)
     texts = [str(value).strip() for value in distinct]

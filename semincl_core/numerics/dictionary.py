@@ -25,13 +25,8 @@ def kernel_width(rows: Floats) -> float:
     return float(nearest.mean()) if len(nearest) else 1.0
 
 
-def select_dictionary(rows: Floats, max_entries: int = MAX_ENTRIES) -> Floats:
-    """At most `max_entries` distinct rows, taken in the order given."""
-    return rows[dictionary_entries(rows, max_entries)]
-
-
 def dictionary_entries(rows: Floats, max_entries: int = MAX_ENTRIES) -> list[int]:
-    """The numbers of the rows that join the dictionary."""
+    """The indices of the rows that join the dictionary. Earlier rows are tried first."""
     gamma, squares = 0.5 / kernel_width(rows) ** 2, SquaredDistances(rows)
     # An incomplete Cholesky factor of the kernel matrix keeps each row's distance from the span.
     factor = np.empty((max_entries, len(rows)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.bases import gaussians, row_blocks
-from semincl_core.numerics.dictionary import kernel_width, select_dictionary
+from semincl_core.numerics.dictionary import dictionary_entries, kernel_width
 from semincl_core.numerics.graph import Graph, neighbour_graph
 from semincl_core.numerics.scaling import Scaling
 
@@ -80,8 +80,10 @@ class Geometry:
         if features == "sigmoid":
             centres = np.resize(candidates, (n_hidden, X.shape[1]))
             directions = rng.uniform(-1, 1, centres.shape)
+        elif self._is_kernel:
+            centres = rows
         else:
-            centres = rows if self._is_kernel else select_dictionary(candidates, n_hidden)
+            centres = candidates[dictionary_entries(candidates, n_hidden)]
         self._unit = Layer(scaling, centres, kernel_width(candidates), directions)
 
     def space(self, width: float) -> Space:

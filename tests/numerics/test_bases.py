@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from semincl_core.data.sinc import make_sinc
 from semincl_core.numerics.bases import BLOCK_ROWS, draw_networks, member_slices
-from semincl_core.numerics.dictionary import THRESHOLDS, kernel_width, select_dictionary
+from semincl_core.numerics.dictionary import THRESHOLDS, dictionary_entries, kernel_width
 from semincl_core.numerics.tuning import loss_and_gradients, tune_networks
 
 
@@ -34,7 +34,7 @@ def test_dictionary_matches_the_plain_dependence_test(rng):
             k = K[chosen, n]
             if 1 - k @ np.linalg.solve(K[np.ix_(chosen, chosen)], k) > threshold:
                 chosen.append(n)
-    assert_array_equal(select_dictionary(rows, 70), rows[chosen[:70]])
+    assert_array_equal(dictionary_entries(rows, 70), chosen[:70])
 
 
 def test_a_crowd_of_unlabeled_points_does_not_take_most_centres():
