@@ -1,6 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.driver import free_port, serve
 from tests.own_data.samples import csv, customers
 
 TABLE = customers()
@@ -10,6 +11,13 @@ MARKUP = "<a href=x>**b**</a>"
 def upload(visitor, content, name="mine.csv"):
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     visitor.page.locator("input[type=file]").set_input_files(file)
+
+
+def without_waiting_for_the_example(visit, **options):
+    """Its scores come from workers of low priority, which are very slow on a busy machine."""
+    visitor = visit(**options)
+    visitor.page.goto(f"{visitor.url}/your-data")
+    return visitor
 
 
 def choose(visitor, label, option):
@@ -63,7 +71,7 @@ def test_from_the_example_to_a_download_that_nobody_else_sees(visit):
 
 def test_a_refused_file_is_mended_with_the_controls(visit):
     # Scrolling would close an open list.
-    visitor = visit("your-data", viewport={"width": 1366, "height": 1600})
+    visitor = without_waiting_for_the_example(visit, viewport={"width": 1366, "height": 1600})
     page, reading = visitor.page, visitor.page.locator(".own-reading")
     upload(visitor, b"size;grade\n1.250;1\n2.500;2\n3.750;3\n1.300;\n")
     expect(page.get_by_role("alert")).to_contain_text("'1.250' in row 2 may have a decimal mark")
@@ -111,3 +119,22 @@ def test_old_results_and_settings_never_pass_for_a_new_files(visit, tmp_path):
     expect(reading).to_have_count(0)
     choose(visitor, "Data", "Example: Wine")
     expect(reading).to_contain_text("cultivar")
+
+
+def test_after_a_restart_the_upload_is_said_to_be_gone(visit, tmp_path):
+    port = free_port()
+    with serve(tmp_path, port=port) as url:
+        visitor = without_waiting_for_the_example(visit, url=url)
+        page, reading = visitor.page, visitor.page.locator(".own-reading")
+        upload(visitor, csv(TABLE).encode())
+        expect(reading).to_contain_text("'plan'")
+        expect(visitor.chart("projection")).to_contain_text("class gold", timeout=60_000)
+    with serve(tmp_path, port=port):
+        # The old page stays until its next action, which must not bring the example.
+        expect(page.locator("[data-test-connection-state=CONNECTED]")).to_be_attached(
+            timeout=60_000
+        )
+        page.locator(".st-key-own-view").get_by_text("Live sliders").click()
+        expect(page.get_by_text("The uploaded file is gone")).to_be_visible()
+        expect(reading).to_have_count(0)
+        expect(page.get_by_text("mine.csv")).to_have_count(0)
