@@ -332,7 +332,8 @@ class Settings(DemoSettings, MapSettings):
         0.6,
         Number(
             "Step along the weakest direction",
-            "This moves the weights away from the solution, in the direction where the objective curves least.",
+            "This moves the weights away from the solution, in the direction where the "
+            "objective curves least.",
             steps(-1.0, 1.0, 0.02),
         ),
     )

@@ -126,7 +126,8 @@ CHARTS = {
     ),
     "solver_objective": Figure(
         solvers.objective_history,
-        "If there is no minimum, a solver can pass the saddle point and lower the objective without end.",
+        "If there is no minimum, a solver can pass the saddle point and lower the objective "
+        "without end.",
     ),
     "solver_gradient": Figure(
         solvers.gradient_history,

@@ -63,7 +63,8 @@ DEMO = Demo(
         ),
         Scene(
             "No help",
-            "Each unlabeled cluster lies beside the clusters of the other class. Nothing in the points "
+            "Each unlabeled cluster lies beside the clusters of the other class. "
+            "Nothing in the points "
             "says so, and no slider can repair that.",
             {"layout": "crossed"},
             free=("lambda1", "lambda2", "n_members", "n_unlabeled"),

@@ -42,4 +42,4 @@ def linked_place(link: Mapping[str, str], places: Sequence[Place]) -> Place | No
 
 
 def no_such_place(lessons: Sequence[Lesson]) -> str:
-    return f"This link names a lesson or a screen that does not exist. The lessons are 1 to {len(lessons)}."
+    return f"The lesson or screen in this link does not exist. The lessons are 1 to {len(lessons)}."
