@@ -37,7 +37,7 @@ _LABELS = {
     "case": "Letter case",
     "unlabeled": "Unlabeled is also written as",
     "missing": "Missing is also written as",
-    "not_missing": "Not missing, but a category",
+    "not_missing": "Texts that look missing but are categories",
     "drop": "Columns to leave out",
     "keep": "Columns to use anyway",
     "categorical": "Columns whose numbers are codes",

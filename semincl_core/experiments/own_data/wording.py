@@ -88,7 +88,10 @@ def _wild_cells(study: Study, name: str) -> Note:
 
 
 def _doubts_about_labels(study: Study) -> list[Note]:
-    labels, advice = study.target.labels, "If it marks unlabeled rows, say so."
+    labels, advice = (
+        study.target.labels,
+        "If it marks unlabeled rows, add it to the marks of unlabeled rows.",
+    )
     if not labels:
         is_common = study.target.known.min() == -1 and np.mean(study.y == -1) > 0.2
         return [Note(f"-1 is read as a value. {advice}", "unlabeled", "-1")] * bool(is_common)
