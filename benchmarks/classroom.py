@@ -68,7 +68,7 @@ async def others_working(server: Server, kinds: list[str]) -> AsyncIterator[None
     await asyncio.gather(*tasks)
 
 
-async def take_part(visitor: Visitor, n_moves: int = 15) -> None:
+async def take_part(visitor: Visitor, n_moves: int = 10) -> None:
     due = time.perf_counter() + PACE_SECONDS * visitor.random.random()
     for _ in range(n_moves):
         await asyncio.sleep(due - time.perf_counter())

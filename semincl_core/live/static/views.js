@@ -1,14 +1,14 @@
 // Keeps views up to date. The main chart, backdrops, other views and the progress panel each have a
-// lane with one request in flight, so that the main chart never waits for the others. If the server
-// is far away, the main lane has several.
+// lane with one request in flight, so that the main chart never waits for the others. In a drag,
+// the main lane has several.
 import * as hub from "./hub.js";
 
 const RETRY_MS = 1000;
 const LATE_MS = 600; // A view that has waited this long for a new picture is dimmed.
 const QUICK_MS = 60; // A view slower than this waits for the hand to rest.
 const PAUSE = 4; // During a drag, a side lane idles this many times as long as it has worked.
-const FAR_MS = 40; // From this round trip on, replies are compressed and requests overlap.
-const MOST_AHEAD = 3;
+const FAR_MS = 40; // From this round trip on, replies are compressed and more requests overlap.
+const MOST_AHEAD = 4;
 
 const views = new Set();
 const busy = { main: false, backdrop: false, side: false, progress: false };
@@ -64,6 +64,8 @@ export function advance() {
   if (!busy.main && mainView()) runMain(mainView());
   else if (!busy.main) runSide();
   else if (roundTrip > FAR_MS && roundTrip < Infinity) askAhead(MOST_AHEAD, roundTrip / MOST_AHEAD);
+  // A browser that follows a mouse is slow to hand over replies, so even near ones must overlap.
+  else if (ahead[0].view.cost < 2 * QUICK_MS) askAhead(2);
   runProgress();
 }
 
@@ -106,7 +108,7 @@ async function runLane(lane) {
   const isDue = (view) => hub.isResting || (view.element.isOnScreen && (!isWatchingMain || mayFollow(view)));
   const [view] = [...views]
     .filter((view) => !view.main && !view.isProgress && lane === (view.isBackdrop ? "backdrop" : "side"))
-    .filter((view) => isOpen(view) && isDue(view))
+    .filter((view) => isDue(view) && isOpen(view))
     .sort((a, b) => !a.element.isOnScreen - !b.element.isOnScreen || a.doneAt - b.doneAt);
   if (!view) return;
   busy[lane] = true;
