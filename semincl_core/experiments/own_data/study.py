@@ -59,7 +59,7 @@ class Study:
         self.table, self.second, self.choices = table, second, choices
         self.name, self.is_example = name, is_example
         if table.cells.shape[1] < 2:
-            advice = "It needs a target and at least one input. If it has more columns, set the delimiter."
+            advice = "It needs a target and an input. If it has more columns, set the delimiter."
             raise TableError(f"The file has only one column. {advice}", "delimiter")
         target = table.find(choices.target)
         self.combined = joined(table, second, target, choices.decimal) if second else table
