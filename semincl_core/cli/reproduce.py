@@ -5,20 +5,24 @@ import json
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 from semincl_core.bench.progress import progress_bar
 from semincl_core.bench.workers import LOCAL_CLUSTER, dask_workers, process_workers
 from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
 from semincl_core.data.files import write_text
+from semincl_core.experiments.fields import SettingsError
 from semincl_core.figures import images
 from semincl_core.paper import results
 from semincl_core.paper.contents import EXHIBITED, ITEMS, OVERVIEW
 from semincl_core.paper.kinds.item import Item
 from semincl_core.paper.plan import PROTOCOLS
+from semincl_core.paper.readings import DEFAULT, Reading
 from semincl_core.paper.report import files
+from semincl_core.paper.report.findings import headline
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import DATA_DIR_VARIABLE
-from semincl_core.paper.verdicts import QUICK_CAUTION, UNMEASURED
+from semincl_core.paper.verdicts import WEAK_RUN
 
 _LARGEST_SEED = 999_999
 _FILE_NAMES = ["report.html", "runs.csv", "settings.json"] + [
@@ -33,7 +37,7 @@ def main(argv: list[str]) -> None:
         with open_folder(options.out, _FILE_NAMES) as folder:
             found = _compute(items, options, folder)
             if options.record:
-                found.save(results.RECORDED)
+                _record(found, is_part=bool(options.items))
             undone = [item.name for item in items if item.runs(found).empty]
             left_out = dict.fromkeys(undone, "None of its data sets is available.")
             no_images = _write(found, left_out, folder, not options.no_images)
@@ -73,6 +77,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         help=f"read <set>.csv from here, not from OpenML (default: ${DATA_DIR_VARIABLE})",
     )
     add("--jobs", type=int, default=1, metavar="N", help="processes; -1 for all cores (default: 1)")
+    add(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change the reading that figures and tables show. The names and their defaults are "
+        + " ".join(f"{name}={text}" for name, text in DEFAULT.texts().items()),
+    )
     add("--seed", type=int, default=0, help="default: 0")
     add(
         "--dask",
@@ -82,7 +94,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         help="run on this Dask scheduler; without an address, start --jobs local Dask workers",
     )
     add("--no-images", action="store_true", help="write no SVG, PDF or PNG")
-    add("--record", action="store_true", help="also replace the results that the app shows")
+    add("--record", action="store_true", help="also replace these items in the app's results")
     options = parser.parse_intermixed_args(argv)
 
     if unknown := [item for item in options.items if item not in ITEMS]:
@@ -95,8 +107,16 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         parser.error(f"--seed must be from 0 to {_LARGEST_SEED}; got {options.seed}")
     if options.data_dir and not options.data_dir.is_dir():
         parser.error(f"--data-dir {options.data_dir} is not a folder")
-    if options.record and (options.items or options.protocol == "quick"):
-        parser.error("--record replaces all recorded results, so it takes no items and no --quick")
+    try:
+        options.reading = DEFAULT.updated(dict(each.partition("=")[::2] for each in options.set))
+    except SettingsError as error:
+        parser.error(f"--set {error} The names are {', '.join(Reading.declarations())}.")
+    if options.record and (options.protocol == "quick" or options.reading != DEFAULT):
+        parser.error(
+            "--record stores the default reading in full, so it takes no --set and no --quick"
+        )
+    if options.record and options.items and not _matches(results.recorded().settings, options):
+        parser.error("--record with items needs the protocol and the seed of the recorded results")
     return options
 
 
@@ -119,20 +139,30 @@ def _compute(items: list[Item], options: argparse.Namespace, folder: OutputFolde
             show(f"{done:,} of {total:,} runs", done / max(total, 1))
 
         protocol, seed = PROTOCOLS[options.protocol], options.seed
-        found = runner.reproduce(items, protocol, seed, sets, folder.store, progress, earlier)
+        found = runner.reproduce(
+            items, protocol, seed, sets, folder.store, progress, earlier, options.reading
+        )
     print(f"Computed {counts[-1] - counts[0]:,} runs and reused {counts[0]:,}.", file=sys.stderr)
     found.settings["missing"] = missing
     return found
 
 
 def _earlier_items(options: argparse.Namespace) -> list[Item]:
-    """The items that the folder's report already has, if it used the same protocol and seed."""
+    """The items that the folder's report already has, if it used the same settings."""
     try:
         old = json.loads((options.out / "settings.json").read_bytes())
-        is_same = (old["protocol"]["name"], old["seed"]) == (options.protocol, options.seed)
-        return [ITEMS[name] for name in old["items"]] if is_same else []
+        return [ITEMS[name] for name in old["items"]] if _matches(old, options) else []
     except (FileNotFoundError, LookupError, TypeError, ValueError):
         return []
+
+
+def _matches(settings: dict[str, Any], options: argparse.Namespace) -> bool:
+    wanted = options.protocol, options.seed, options.reading.texts()
+    return (settings["protocol"]["name"], settings["seed"], settings["reading"]) == wanted
+
+
+def _record(found: Results, is_part: bool) -> None:
+    (results.recorded().updated(found) if is_part else found).save(results.RECORDED)
 
 
 def _recorded_sets() -> set[str]:
@@ -160,10 +190,10 @@ def _write(
 
 def _summarize(found: Results, left_out: dict[str, str]) -> None:
     for finding in OVERVIEW.findings(found):
-        if finding.verdict != UNMEASURED:
-            print(f"{finding.verdict + ':':<31}{finding.claim.title}")
-    if found.is_quick:
-        print(QUICK_CAUTION)
+        if finding.by_reading:
+            print(f"{finding.claim.title}: {finding.verdict}. {headline(finding)}")
+    if not found.has_grid:
+        print(WEAK_RUN)
     for name, reason in left_out.items():
         print(f"Left out: {name}. {reason}")
     if missing := found.settings["missing"]:

@@ -63,6 +63,24 @@ def proportion(flags: ArrayLike) -> Estimate:
     return Estimate(flags.mean(), low, high, len(flags))
 
 
+def largest_mean(columns: ArrayLike) -> tuple[Estimate, float]:
+    """The largest of the columns' means, and the p-value for the claim that all are negative.
+
+    Each mean has Student's interval. The largest mean is favoured by chance, so the lower end
+    allows for the number of columns by Bonferroni's method. The upper end needs no correction.
+    """
+    from scipy.stats import t
+
+    columns = np.asarray(columns, dtype=float)
+    if (n := len(columns)) < FEWEST_SAMPLES:
+        return (Estimate(columns.mean(axis=0).max(), n=n) if n else Estimate()), 1.0
+    means = columns.mean(axis=0)
+    errors = np.maximum(columns.std(axis=0, ddof=1) / np.sqrt(n), np.finfo(float).eps)
+    below, above = t.isf([0.025 / len(means), 0.025], n - 1)
+    low, high = np.max(means - below * errors), np.max(means + above * errors)
+    return Estimate(means.max(), low, high, n), float(t.cdf(np.max(means / errors), n - 1))
+
+
 def share(flags: Floats) -> Floats:
     """The mean along the first axis. NaN flags are ignored."""
     counts = np.sum(~np.isnan(flags), axis=0)

@@ -7,34 +7,42 @@ from semincl_core.paper.kinds.item import Item
 from semincl_core.paper.kinds.overview import Overview
 from semincl_core.paper.kinds.ranks import RankFigure
 from semincl_core.paper.kinds.tables import ErrorTable
-from semincl_core.paper.plan import BLOCK_DESCENT, CLOSED_FORM, DEFAULTS, NCL, SEMINCL
+from semincl_core.paper.plan import (
+    AUTOMATIC,
+    BLOCK_DESCENT,
+    CLOSED_FORM,
+    CURVE,
+    DEFAULTS,
+    DESCENT,
+    FINAL_FIT,
+    NCL,
+    SEMINCL,
+    STABILITY,
+)
 from semincl_core.paper.sets import CLASSIFICATION_SETS, REGRESSION_SETS
 
 FIG_2 = SincFigure(
     name="fig2",
     title="Fig. 2: sinc",
     sets=("sinc",),
+    measured=(CURVE, STABILITY, DESCENT),
     claims=(
-        claims.helps_on_sinc,
-        claims.error_falls_on_sinc,
-        claims.no_minimum_past_bound,
-        claims.working_rule_is_safe,
-        claims.descent_converges,
+        claims.HELPS_ON_SINC,
+        claims.ERROR_FALLS_ON_SINC,
+        claims.NO_MINIMUM_PAST_BOUND,
+        claims.WORKING_RULE_IS_SAFE,
+        claims.DESCENT_CONVERGES,
     ),
-    caption="The paper gives no settings. We use λ1 = 0.5, λ2 = 0.3 and almost no ridge. All fits "
-    "except NCL's share their networks, whose centres come from the labeled points and all 2000 "
-    "unlabeled points. This is also true in (a), and at every step of (c).",
+    caption="As in the paper, member error and diversity are sums over the 25 members.",
 )
 FIG_3 = GaussiansFigure(
     name="fig3",
     title="Fig. 3: eight Gaussians",
-    sets=("rows", "hooks", "crossed"),
-    controls=("crossed",),
-    claims=(claims.boundary_improves, claims.no_minimum_past_bound, claims.working_rule_is_safe),
-    caption="The paper does not say where the clusters are, so the layouts are ours. In “crossed”, "
-    "unlabeled data cannot help. Each boundary is a majority vote of the seeds, and is shaded "
-    "where at least a quarter of them disagree. In (b), SemiNCL's centres come from all rows, even "
-    "at 0 unlabeled points, and NCL uses α = 1e−8.",
+    sets=("gaussians",),
+    measured=(FINAL_FIT, STABILITY),
+    claims=(claims.BOUNDARY_IMPROVES, claims.NO_MINIMUM_PAST_BOUND, claims.WORKING_RULE_IS_SAFE),
+    caption="The paper does not say where the clusters are, so the layout is ours. Each boundary "
+    "is a majority vote of the seeds, and is shaded where at least a quarter of them disagree.",
 )
 TABLE_2 = ErrorTable(
     name="table2",
@@ -44,9 +52,10 @@ TABLE_2 = ErrorTable(
     rivals=("Manifold", "COREG", "CoRLSR", "RF", "RBF"),
     label_rates=(0.1, 0.3, 0.5, 0.7),  # These are the table's. The text says 5%, 10% and 20%.
     splits=lambda protocol: protocol.regression_splits,
-    slow_cells=(("delta", "Manifold"), ("adult", "COREG")),
+    slow_cells=(("delta", "Manifold"),),
+    slow_methods={AUTOMATIC: 2},
     published_file="table2_regression.csv",
-    claims=(claims.beats_ncl, claims.beats_rivals, claims.working_rule_is_safe),
+    claims=claims.on_real_sets("regression"),
     caption="The error is the test MSE divided by the target's variance. For adult it is the error "
     "rate. We could not check CoRLSR against its article.",
 )
@@ -59,9 +68,10 @@ TABLE_4 = ErrorTable(
     extra_baselines=("RF", "RBF"),
     label_rates=(0.05, 0.1, 0.2),
     splits=lambda protocol: protocol.classification_splits,
+    slow_methods={"SemiBoost": 5},
     in_percent=True,
     published_file="table4_classification.csv",
-    claims=TABLE_2.claims,
+    claims=claims.on_real_sets("classification"),
     caption="The test error is in percent. We could not check UDEED against its article.",
 )
 FIG_4 = RankFigure(
@@ -81,14 +91,13 @@ FIG_6 = GrowthFigure(
     title="Fig. 6: large regression sets",
     sets=("kin40k", "sarcos"),
     compared=(SEMINCL, DEFAULTS, NCL, "Manifold", "COREG", "CoRLSR"),
-    claims=(claims.error_falls_on_large_sets,),
+    claims=(claims.ERROR_FALLS_ON_LARGE_SETS,),
     caption="The error is the test MSE divided by the target's variance.",
 )
 FIG_7 = GrowthFigure(
     name="fig7",
     title="Fig. 7: large classification sets",
     sets=("secstr", "acoustic"),
-    unjudged_sets=("acoustic",),  # We know of no copy.
     compared=(SEMINCL, DEFAULTS, NCL, "UDEED", "SemiBoost"),
     in_percent=True,
     claims=FIG_6.claims,
@@ -107,7 +116,7 @@ TABLE_6 = CostTable(
         "RegBoost": ("O(VS log S + TVS + TR³)", "O(S²)"),
         "ClusterReg": ("O(VS log S + TVS)", "O(S²)"),
     },
-    claims=(claims.cost_is_linear,),
+    claims=(claims.COST_IS_LINEAR,),
     caption="Each run is one fit without tuning, on random rows. S is the number of all rows.",
 )
 

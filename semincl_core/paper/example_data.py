@@ -8,6 +8,10 @@ from numpy.typing import NDArray
 from semincl_core.data import Dataset, gaussians, sinc
 
 MAX_SWEEPS = 1000
+UNLABELED_COUNTS = {
+    "sinc": (0, 10, 50, 200, 500, 1000, 2000),
+    "gaussians": (0, 10, 25, 50, 100, 200, 368),
+}
 LINE = np.linspace(*sinc.DOMAIN, 81)[:, None]
 LINE_TRUTH = sinc.sinc(LINE[:, 0])
 PLANE_AXES = np.linspace(-4.5, 4.5, 73), np.linspace(-2.5, 2.5, 41)
@@ -19,12 +23,6 @@ def generate(name: str, seed: int) -> Dataset:
     if name == "sinc":
         return sinc.make_sinc(400, 2000, 0.2, seed)
     return gaussians.make_eight_gaussians(1104, 368, 0.4, seed, name)
-
-
-def unlabeled_counts(name: str) -> tuple[int, ...]:
-    if name == "sinc":
-        return (0, 50, 100, 200, 400, 800, 1200, 1600, 2000)
-    return (0, 23, 46, 92, 138, 184, 276, 368)
 
 
 def pack(is_positive: NDArray[np.bool_]) -> str:

@@ -14,7 +14,8 @@ from semincl_core.paper.contents import ITEMS
 from semincl_core.paper.fitting.runs import parameters, run_task
 from semincl_core.paper.kinds.item import Item
 from semincl_core.paper.kinds.tables import ErrorTable
-from semincl_core.paper.plan import Protocol, Task
+from semincl_core.paper.plan import Protocol, Task, reading_key
+from semincl_core.paper.readings import DEFAULT, GRID, Reading
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import DataUnavailableError, PaperSet, load_set
 
@@ -47,6 +48,7 @@ def reproduce(
     store: RunStore,
     progress: Progress = lambda done, total: None,
     earlier: Collection[Item] = (),
+    reading: Reading = DEFAULT,
 ) -> Results:
     """Compute the runs that the store lacks, on the workers set with joblib's `parallel_config`.
 
@@ -55,7 +57,7 @@ def reproduce(
     wanted = {item.source.name for item in items}
     shown = [item for item in ITEMS.values() if item in items or item in earlier]
     sources = dict.fromkeys(item.source for item in shown)
-    jobs = [job for item in sources for job in _jobs(item, protocol, seed, sets)]
+    jobs = [job for item in sources for job in _jobs(item, protocol, seed, sets, reading)]
     jobs = [job for job in jobs if job.task.item in wanted or store.load(job.key)]
     calls = [Job(job.key, run_task, (job.task, *job.arrays)) for job in jobs]
     runs = run_jobs(calls, store, progress)
@@ -65,8 +67,14 @@ def reproduce(
         "items": [item.name for item in shown if item in items or item.source.name in with_runs],
         "protocol": asdict(protocol),
         "seed": seed,
+        "reading": reading.texts(),
+        "grid": GRID,
         "run_seeds": sorted({job.task.seed for job in jobs}),
-        "methods": {f"{job.task.item}: {job.task.method}": job.parameters for job in jobs},
+        "methods": {
+            f"{job.task.item}: {job.task.method}": job.parameters
+            for job in jobs
+            if job.task.reading == reading_key(reading, job.task.method)
+        },
         "data": {name: _describe(data) for name, data in sets.items()},
         "versions": versions() | {"python": platform.python_version()},
     }
@@ -74,19 +82,20 @@ def reproduce(
 
 
 def _jobs(
-    item: Item, protocol: Protocol, seed: int, sets: Mapping[str, PaperSet]
+    item: Item, protocol: Protocol, seed: int, sets: Mapping[str, PaperSet], reading: Reading
 ) -> Iterator[_PlannedRun]:
     own = {name: sets[name] for name in item.real_sets if name in sets}
     if isinstance(item, ErrorTable):
         own = {name: _sampled(data, protocol.most_rows) for name, data in own.items()}
     digests = {name: data_digest(data.X, data.y) for name, data in own.items()}
     arrays = {name: (data.X, data.y) for name, data in own.items()}
-    tasks = list(item.tasks(protocol, seed, {name: len(data.y) for name, data in own.items()}))
-    one_per_method = {task.method: task for task in tasks}
-    by_method = {method: parameters(task) for method, task in one_per_method.items()}
-    for task in tasks:
-        key = run_key(task, by_method[task.method], digests.get(task.dataset))
-        yield _PlannedRun(key, task, by_method[task.method], arrays.get(task.dataset, ()))
+    n_rows = {name: len(data.y) for name, data in own.items()}
+    known: dict[tuple[str, str], dict[str, Any]] = {}
+    for task in item.tasks(protocol, seed, n_rows, reading):
+        if (variant := (task.method, task.reading)) not in known:
+            known[variant] = parameters(task)
+        key = run_key(task, known[variant], digests.get(task.dataset))
+        yield _PlannedRun(key, task, known[variant], arrays.get(task.dataset, ()))
 
 
 def _sampled(data: PaperSet, most_rows: int | None) -> PaperSet:

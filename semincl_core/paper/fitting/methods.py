@@ -8,6 +8,7 @@ from semincl_core.estimators import comparison
 from semincl_core.estimators.auto import AutoSSLClassifier, AutoSSLRegressor
 from semincl_core.estimators.semincl import SemiNCLClassifier, SemiNCLRegressor
 from semincl_core.paper import plan
+from semincl_core.paper.readings import DEFAULT, ON_REAL_SETS, Reading
 
 SUPERVISED = (plan.NCL, plan.NCL_DEFAULTS, "RF", "RBF", "AdaBoost")
 """These never see an unlabeled row."""
@@ -16,9 +17,11 @@ TIMED_SWEEPS = 20
 _NCL_GRID = [step / 10 for step in range(11)]
 
 
-def make_method(method: str, classifies: bool) -> Any:
+def make_method(method: str, classifies: bool, reading: Reading = DEFAULT) -> Any:
     ensemble = SemiNCLClassifier if classifies else SemiNCLRegressor
-    as_printed: dict[str, Any] = {"alpha": plan.PAPER_ALPHA, "allow_saddle": True}
+    as_printed = reading.choices(ON_REAL_SETS) | {"allow_saddle": True}
+    if "sweeps" in as_printed:
+        as_printed["max_iter"] = as_printed.pop("sweeps")
     models = {
         plan.SEMINCL: ensemble(lambda1="paper", lambda2="paper", **as_printed),
         plan.NCL: ensemble(lambda1=_NCL_GRID, lambda2=0.0, **as_printed),
@@ -40,7 +43,7 @@ def make_method(method: str, classifies: bool) -> Any:
 
 def make_single_fit(method: str) -> Any:
     """For Table VI: a fit with fixed parameters, because a search would hide the growth."""
-    fixed: dict[str, Any] = {"lambda1": 0.5, "lambda2": -0.1, "alpha": plan.PAPER_ALPHA}
+    fixed: dict[str, Any] = {"lambda1": 0.5, "lambda2": -0.1, "alpha": DEFAULT.alpha}
     descent: dict[str, Any] = {"solver": "block_descent", "max_iter": TIMED_SWEEPS, "tol": 0.0}
     models = {
         plan.CLOSED_FORM: SemiNCLClassifier(**fixed),

@@ -17,13 +17,12 @@ from semincl_core.paper.contents import ITEMS
 from semincl_core.paper.fitting.examples import run_example
 from semincl_core.paper.fitting.methods import SUPERVISED, make_method, make_single_fit
 from semincl_core.paper.kinds.examples import ExampleFigure
-from semincl_core.paper.kinds.growth import N_LABELED, CostTable
+from semincl_core.paper.kinds.growth import N_LABELED, CostTable, GrowthFigure
 from semincl_core.paper.kinds.tables import ErrorTable
-from semincl_core.paper.plan import READINGS, Task
+from semincl_core.paper.plan import OPEN_POINTS, Task
+from semincl_core.paper.readings import Reading
+from semincl_core.paper.results import Run
 from semincl_core.paper.sets import REGRESSION_SETS, PaperSet
-
-Run = dict[str, Any]
-"""A task's fields and what was measured, ready for JSON."""
 
 _DIGITS = 5
 
@@ -32,7 +31,7 @@ def run_task(task: Task, X: Floats | None = None, y: Floats | None = None) -> Ru
     """X and y are the whole real set, as bare arrays so that joblib can share them."""
     # With one thread, the numbers do not depend on --jobs, and thread time equals CPU time.
     with one_thread(), warnings.catch_warnings():
-        # Table VI stops block descent early on purpose.
+        # Table VI and some readings stop block descent early on purpose.
         warnings.simplefilter("ignore", ConvergenceWarning)
         try:
             if X is not None and y is not None:
@@ -49,7 +48,7 @@ def run_task(task: Task, X: Floats | None = None, y: Floats | None = None) -> Ru
 def parameters(task: Task) -> dict[str, Any]:
     """The parameters of the task's method. They are the same for all its sets, levels and seeds."""
     if isinstance(ITEMS[task.item], ExampleFigure):
-        return READINGS[task.method]._asdict()
+        return Reading.from_key(task.reading).choices(OPEN_POINTS[task.method])
     return _model(task).get_params()
 
 
@@ -67,7 +66,9 @@ def fit(task: Task, rows: Dataset) -> Any:
 def _model(task: Task) -> Any:
     if isinstance(ITEMS[task.item], CostTable):
         return make_single_fit(task.method)
-    return make_method(task.method, classifies=task.dataset not in REGRESSION_SETS)
+    return make_method(
+        task.method, task.dataset not in REGRESSION_SETS, Reading.from_key(task.reading)
+    )
 
 
 def _on_real_set(task: Task, data: PaperSet) -> dict[str, Any]:
@@ -76,6 +77,9 @@ def _on_real_set(task: Task, data: PaperSet) -> dict[str, Any]:
     model = fit(task, rows)
     outcome = {"fit_seconds": thread_time() - start}
     outcome["error"] = scaled_error(data, rows, model.predict(rows.X_test))
+    if isinstance(ITEMS[task.item], GrowthFigure):
+        best_guess = np.median(rows.y_test) if data.has_classes else np.mean(rows.y_test)
+        outcome["chance_error"] = scaled_error(data, rows, np.full(len(rows.y_test), best_guess))
     if hasattr(model, "is_minimum_"):
         chosen = {"lambda1": model.lambda1_, "lambda2": model.lambda2_, "alpha": model.alpha_}
         outcome |= chosen | {"is_saddle": not model.is_minimum_}

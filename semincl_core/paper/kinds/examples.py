@@ -1,6 +1,8 @@
 """The paper's two examples: sinc (Fig. 2) and the eight Gaussians (Fig. 3)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,22 +14,28 @@ from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, joined, l
 from semincl_core.paper import example_data
 from semincl_core.paper.kinds import looks
 from semincl_core.paper.kinds.item import Exhibit, Item
-from semincl_core.paper.plan import PRINTED, READINGS, Protocol
+from semincl_core.paper.plan import PICTURE, Protocol
 from semincl_core.paper.results import Results
 
 _X = Axis("x", sinc.DOMAIN)
 _NCL = "NCL (labeled points only)"
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class ExampleFigure(Item):
-    """Each run fits one seed with one reading, at several numbers of unlabeled points."""
+    measured: tuple[str, ...]  # what is measured under every reading
 
     @property
     def methods(self) -> tuple[str, ...]:
-        return tuple(READINGS)
+        return (PICTURE, *self.measured)
 
     def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:
         return protocol.example_seeds
+
+    def grid_runs(
+        self, dataset: str, method: str, protocol: Protocol, n_rows: int
+    ) -> Iterable[tuple[float, int]]:
+        return product([0], range(protocol.example_seeds)) if method in self.measured else ()
 
     def runs_with(self, results: Results, dataset: str, reading: str) -> pd.DataFrame:
         runs = self.runs(results)
@@ -63,10 +71,7 @@ class SincFigure(ExampleFigure):
         ]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class GaussiansFigure(ExampleFigure):
-    controls: tuple[str, ...]  # layouts in which unlabeled data cannot help
-
     def panels(self, dataset: str, runs: pd.DataFrame, printed: pd.DataFrame) -> list[Chart]:
         return [
             _boundaries(f"(a) Boundaries in layout “{dataset}”", printed, dataset),

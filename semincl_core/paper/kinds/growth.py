@@ -1,7 +1,8 @@
 """How error, time and memory change with the number of unlabeled rows (Figs. 6, 7, Table VI)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,8 @@ import pandas as pd
 from semincl_core.bench.sheet import Sheet, interval_text
 from semincl_core.bench.splits import n_training_rows
 from semincl_core.experiments import intervals
-from semincl_core.experiments.intervals import Estimate
 from semincl_core.figures.chart import Axis, Chart
+from semincl_core.numerics import Floats
 from semincl_core.paper import plan
 from semincl_core.paper.kinds import looks
 from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
@@ -21,6 +22,8 @@ from semincl_core.paper.sets import training_share
 N_LABELED = 100
 FITTED_SIZES = 3
 """An exponent is fitted to this many of the largest sizes, where fixed costs matter least."""
+NEAR_CHANCE = 0.95
+"""An error above this share of the error of guessing shows no real learning."""
 COST_COLUMNS = {"time": "fit_seconds", "memory": "peak_megabytes"}
 _COST_AXES = {"fit_seconds": "CPU seconds", "peak_megabytes": "peak memory (MB)"}
 _UNLABELED_COUNTS = tuple(250 * 2**doubling for doubling in range(10))
@@ -33,7 +36,6 @@ _CURVES_NOTE = (
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GrowthFigure(Item):
     compared: tuple[str, ...]
-    unjudged_sets: tuple[str, ...] = ()  # No verdict depends on these.
     in_percent: bool = False
 
     @property
@@ -50,6 +52,12 @@ class GrowthFigure(Item):
         # The rivals are slow, but a curve needs more than one split.
         return min(protocol.growth_repeats, 2 * protocol.slow_repeats)
 
+    def grid_runs(
+        self, dataset: str, method: str, protocol: Protocol, n_rows: int
+    ) -> Iterable[tuple[float, int]]:
+        levels = self.levels(dataset, method, protocol, n_rows) if method == plan.SEMINCL else []
+        return product([*levels[:1], *levels[-1:]], range(protocol.growth_repeats))
+
     def curves(self, results: Results, dataset: str, method: str, column: str) -> pd.DataFrame:
         """A row for each seed, and a column for each number of unlabeled rows."""
         runs = self.runs(results)
@@ -57,6 +65,15 @@ class GrowthFigure(Item):
         if own.empty:
             return pd.DataFrame()
         return own.pivot(index="seed", columns="level", values=column).dropna()
+
+    def is_at_chance(self, results: Results, dataset: str) -> bool:
+        """Whether no method is clearly better than guessing, under any reading and at any size."""
+        runs = results.select(self.name, dataset)
+        if runs.empty:
+            return False
+        shares = runs["error"] / runs["chance_error"]
+        medians = shares.groupby([runs["method"], runs["reading"], runs["level"]]).median()
+        return bool(medians.min() > NEAR_CHANCE)
 
     def exhibit(self, results: Results) -> Exhibit:
         notes = ["The time includes tuning.", _CURVES_NOTE, self.seeds_note(results)]
@@ -100,11 +117,11 @@ class CostTable(GrowthFigure):
     def exhibit(self, results: Results) -> Exhibit:
         methods = dict.fromkeys([*self.methods, *self.published])
         costs = pd.DataFrame(self._costs(results, method) for method in methods)
-        exponents = (
+        how = (
             f"An exponent is the slope of log cost against log S over the {FITTED_SIZES} largest "
             "sizes, with its 95% interval. Fixed costs make it a little too low."
         )
-        notes = [exponents, _CURVES_NOTE, self.seeds_note(results), PUBLISHED_ONLY_NOTE]
+        notes = [how, _CURVES_NOTE, self.seeds_note(results), PUBLISHED_ONLY_NOTE]
         panels = self._panels(results, list(_COST_AXES))
         return Exhibit(self, notes, panels, costs, [self._sheet(costs)])
 
@@ -113,7 +130,7 @@ class CostTable(GrowthFigure):
         row["published_time"], row["published_memory"] = self.published.get(method, ("", ""))
         for name, column in COST_COLUMNS.items():
             curves = self.curves(results, self.sets[0], method, column)
-            value, low, high, row["runs"] = exponent(curves)
+            value, low, high, row["runs"] = intervals.median(exponents(curves))
             row |= {f"{name}_exponent": value, f"{name}_low": low, f"{name}_high": high}
             if not curves.empty:
                 row["most_unlabeled_rows"] = curves.columns[-1]
@@ -136,22 +153,14 @@ class CostTable(GrowthFigure):
         return Sheet(self.title, ["Method", *header, "Measured on"], rows)
 
 
-def exponent(curves: pd.DataFrame) -> Estimate:
-    """The median slope of log cost against the log of the number of all rows."""
+def exponents(curves: pd.DataFrame) -> Floats:
+    """For each seed, the slope of log cost against the log of the number of all rows."""
     if curves.shape[1] < FITTED_SIZES:
-        return Estimate()
+        return np.array([])
     largest = curves.iloc[:, -FITTED_SIZES:]
     sizes = largest.columns.to_numpy(dtype=float) + N_LABELED
     costs = np.maximum(largest.to_numpy().T, 1e-6)  # A coarse clock can read zero.
-    return intervals.median(np.polyfit(np.log(sizes), np.log(costs), 1)[0])
-
-
-def trend(curves: pd.DataFrame) -> Estimate:
-    """The median Spearman correlation of error with the number of unlabeled rows."""
-    if curves.shape[1] < 2:
-        return Estimate()
-    correlations = curves.T.reset_index().corr("spearman").iloc[0, 1:]
-    return intervals.median(correlations.fillna(0))  # A flat curve has no trend.
+    return np.polyfit(np.log(sizes), np.log(costs), 1)[0]
 
 
 def _doublings_up_to(most: int) -> Sequence[int]:

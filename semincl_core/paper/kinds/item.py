@@ -1,6 +1,6 @@
 """What all figures and tables of the paper have in common."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,7 +8,8 @@ import pandas as pd
 
 from semincl_core.bench.sheet import Sheet
 from semincl_core.figures.chart import Chart
-from semincl_core.paper.plan import PUBLISHED_ONLY, Protocol, Task
+from semincl_core.paper.plan import OPEN_POINTS, PUBLISHED_ONLY, Protocol, Task, reading_key
+from semincl_core.paper.readings import DEFAULT, Reading, grid
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import CATALOGUE
 from semincl_core.paper.verdicts import Claim
@@ -67,13 +68,33 @@ class Item:
     def exhibit(self, results: Results) -> Exhibit:
         raise NotImplementedError
 
-    def tasks(self, protocol: Protocol, seed: int, n_rows: Mapping[str, int]) -> Iterator[Task]:
+    def grid_runs(
+        self, dataset: str, method: str, protocol: Protocol, n_rows: int
+    ) -> Iterable[tuple[float, int]]:
+        """The pairs of a level and a repeat that run under every reading of the grid."""
+        return ()
+
+    def tasks(
+        self, protocol: Protocol, seed: int, n_rows: Mapping[str, int], reading: Reading = DEFAULT
+    ) -> list[Task]:
         """The runs to make. `n_rows` has the size of each real set that is available."""
         names = [name for name in self.sets if name in n_rows or name not in CATALOGUE]
+        tasks: list[Task] = []
         for name, method in product(names, self.methods):
             cell = name, method, protocol, n_rows.get(name, 0)
-            for level, repeat in product(self.levels(*cell), range(self.repeats(*cell))):
-                yield Task(self.name, name, method, level, 1000 * seed + repeat)
+            runs = [
+                (reading, *run) for run in product(self.levels(*cell), range(self.repeats(*cell)))
+            ]
+            if protocol.grid_splits and method in OPEN_POINTS:
+                runs += [
+                    (r, *run) for r in grid(OPEN_POINTS[method]) for run in self.grid_runs(*cell)
+                ]
+            tasks += [
+                Task(self.name, name, method, level, 1000 * seed + repeat, reading_key(own, method))
+                for own, level, repeat in runs
+            ]
+        # The runs of a seed share work, and a rerun that is cut short has whole seeds.
+        return sorted(dict.fromkeys(tasks), key=lambda task: task.seed)
 
     def runs(self, results: Results) -> pd.DataFrame:
         return results.of(self.source.name)

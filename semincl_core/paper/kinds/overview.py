@@ -6,7 +6,7 @@ from semincl_core.paper.kinds.item import Exhibit, Item
 from semincl_core.paper.kinds.tables import ErrorTable, against_ncl
 from semincl_core.paper.report.findings import findings_frame, findings_sheet
 from semincl_core.paper.results import Results
-from semincl_core.paper.verdicts import HOW_WE_JUDGE, QUICK_CAUTION, Finding
+from semincl_core.paper.verdicts import HOW_WE_JUDGE, WEAK_RUN, Finding
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,5 +26,5 @@ class Overview(Item):
     def exhibit(self, results: Results) -> Exhibit:
         findings = self.findings(results)
         chart = against_ncl(results, [item for item in self.items if isinstance(item, ErrorTable)])
-        notes = [QUICK_CAUTION if results.is_quick else "", HOW_WE_JUDGE]
+        notes = [WEAK_RUN if results.is_quick else "", HOW_WE_JUDGE]
         return Exhibit(self, notes, [chart], findings_frame(findings), [findings_sheet(findings)])

@@ -1,8 +1,9 @@
 """Tables of test errors on the real sets (Tables II and IV)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +18,21 @@ from semincl_core.paper import plan
 from semincl_core.paper.kinds import looks
 from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
 from semincl_core.paper.plan import NCL, SEMINCL, Protocol
+from semincl_core.paper.readings import Reading
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import CATALOGUE, LAST_COLUMN
 
 # The sources of errors.
 PUBLISHED, OURS, OURS_LAST_COLUMN = "published", "ours", "ours, last columns as targets"
+GRID_RATE = 0.1
+"""The label rate at which the tables run under every reading. Both tables print it."""
+_SLOWEST_CELL = "adult", "COREG"
 _CELL = ["dataset", "label_rate", "method"]
 _MEDIUM_ROWS, _LARGE_ROWS = 2000, 20_000
 _HOW_TO_READ = (
     "Each cell shows our mean ± standard deviation, with the published value below it. Bold marks "
-    "the best of the paper's methods in our runs. SemiNCL and NCL search the paper's grids with "
-    f"α = {plan.PAPER_ALPHA}, and may choose a saddle point."
+    "the best of the paper's methods in our runs. SemiNCL and NCL search the paper's grids, and "
+    "may choose a saddle point."
 )
 
 
@@ -40,6 +45,7 @@ class ErrorTable(Item):
     published_file: str
     extra_baselines: tuple[str, ...] = ()
     slow_cells: tuple[tuple[str, str], ...] = ()  # pairs of a set and a method
+    slow_methods: Mapping[str, int]  # their most splits, as multiples of `Protocol.slow_repeats`
     in_percent: bool = False
 
     needs_runs = False
@@ -69,13 +75,22 @@ class ErrorTable(Item):
         return pd.concat([printed, twice.assign(dataset=twice["dataset"] + LAST_COLUMN)])
 
     def levels(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> Sequence[float]:
-        # The paper also leaves these cells empty.
-        is_too_large = method in plan.PAIRWISE and CATALOGUE[dataset].n_rows > _LARGE_ROWS
-        return () if is_too_large else self.label_rates
+        if method in plan.PAIRWISE and CATALOGUE[dataset].n_rows > _LARGE_ROWS:
+            return ()  # The paper also leaves these cells empty.
+        if (dataset, method) == _SLOWEST_CELL and protocol.slow_repeats == 1:
+            return self.label_rates[:1]
+        return self.label_rates
 
     def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:
         usual = self.splits(protocol)[(n_rows > _MEDIUM_ROWS) + (n_rows > _LARGE_ROWS)]
-        return min(usual, protocol.slow_repeats) if (dataset, method) in self.slow_cells else usual
+        most = 1 if (dataset, method) in self.slow_cells else self.slow_methods.get(method, usual)
+        return min(usual, most * protocol.slow_repeats)
+
+    def grid_runs(
+        self, dataset: str, method: str, protocol: Protocol, n_rows: int
+    ) -> Iterable[tuple[float, int]]:
+        n_splits = min(protocol.grid_splits, self.repeats(dataset, method, protocol, n_rows))
+        return () if dataset.endswith(LAST_COLUMN) else product([GRID_RATE], range(n_splits))
 
     def runs(self, results: Results) -> pd.DataFrame:
         runs = super().runs(results).rename(columns={"level": "label_rate"})
@@ -96,6 +111,22 @@ class ErrorTable(Item):
         skipped = [name + ending for name in self.sets_with_two_targets]
         means = means.drop(skipped, level="dataset", errors="ignore")
         return means.reindex(columns=methods).dropna()
+
+    def grid_errors(
+        self, results: Results, methods: Sequence[str], reading: Reading
+    ) -> pd.DataFrame:
+        """Mean errors by set, on the splits that these methods share under every reading."""
+        n_splits = results.settings.get("protocol", {}).get("grid_splits") or 1000
+        errors: dict[str, dict[tuple[str, int], float]] = {
+            method: {
+                (run["dataset"], run["seed"]): run["error"]
+                for run in results.under(reading, self.name, method)
+                if run["level"] == GRID_RATE and run["seed"] % 1000 < n_splits
+                if not run["dataset"].endswith(LAST_COLUMN)
+            }
+            for method in methods
+        }
+        return pd.DataFrame(errors, dtype=float).dropna().groupby(level=0).mean()
 
     def error_ratios(self, results: Results, method: str, baseline: str, source: str) -> pd.Series:
         """For each set, the method's mean error divided by the baseline's."""
