@@ -37,7 +37,7 @@ def main(argv: list[str]) -> None:
         with open_folder(options.out, _FILE_NAMES) as folder:
             found = _compute(items, options, folder)
             if options.record:
-                _record(found, is_part=bool(options.items))
+                (_kept(options) or found).updated(found).save(results.RECORDED)
             undone = [item.name for item in items if item.runs(found).empty]
             left_out = dict.fromkeys(undone, "None of its data sets is available.")
             no_images = _write(found, left_out, folder, not options.no_images)
@@ -115,7 +115,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         parser.error(
             "--record stores the default reading in full, so it takes no --set and no --quick"
         )
-    if options.record and options.items and not _matches(results.recorded().settings, options):
+    if (kept := _kept(options)) and not _matches(kept.settings, options):
         parser.error("--record with items needs the protocol and the seed of the recorded results")
     return options
 
@@ -161,8 +161,10 @@ def _matches(settings: dict[str, Any], options: argparse.Namespace) -> bool:
     return (settings["protocol"]["name"], settings["seed"], settings["reading"]) == wanted
 
 
-def _record(found: Results, is_part: bool) -> None:
-    (results.recorded().updated(found) if is_part else found).save(results.RECORDED)
+def _kept(options: argparse.Namespace) -> Results | None:
+    """The recorded results, if this command records only some of their items again."""
+    is_part = options.record and options.items and results.RECORDED.exists()
+    return results.recorded() if is_part else None
 
 
 def _recorded_sets() -> set[str]:

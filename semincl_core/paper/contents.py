@@ -64,7 +64,7 @@ TABLE_4 = ErrorTable(
     title="Table IV: classification",
     problem="classification",
     sets=tuple(CLASSIFICATION_SETS),
-    rivals=("AdaBoost", "Manifold", "SS-ELM", "UDEED", "SemiBoost"),
+    rivals=("AdaBoost", "Manifold", "SS-ELM", "MeanS3VM", "ClusterReg", "UDEED", "SemiBoost", "RegBoost"),
     extra_baselines=("RF", "RBF"),
     label_rates=(0.05, 0.1, 0.2),
     splits=lambda protocol: protocol.classification_splits,
@@ -72,7 +72,8 @@ TABLE_4 = ErrorTable(
     in_percent=True,
     published_file="table4_classification.csv",
     claims=claims.on_real_sets("classification"),
-    caption="The test error is in percent. We could not check UDEED against its article.",
+    caption="The test error is in percent. We could not check MeanS3VM, ClusterReg, UDEED and "
+    "RegBoost against their articles.",
 )
 FIG_4 = RankFigure(
     name="fig4",
@@ -98,11 +99,11 @@ FIG_7 = GrowthFigure(
     name="fig7",
     title="Fig. 7: large classification sets",
     sets=("secstr", "acoustic"),
-    compared=(SEMINCL, DEFAULTS, NCL, "UDEED", "SemiBoost"),
+    compared=(SEMINCL, DEFAULTS, NCL, "MCSSB", "RegBoost", "ClusterReg"),
     in_percent=True,
     claims=FIG_6.claims,
-    caption="We show UDEED and SemiBoost in place of MCSSB, RegBoost and ClusterReg, whose "
-    "articles we do not have.",
+    caption="The paper gives this figure's numbers only as a picture, which our copy lacks. We "
+    "could not check MCSSB, RegBoost and ClusterReg against their articles.",
 )
 TABLE_6 = CostTable(
     name="table6",

@@ -37,6 +37,10 @@ def make_method(method: str, classifies: bool, reading: Reading = DEFAULT) -> An
         "CoRLSR": comparison.CoRLSRRegressor(),
         "UDEED": comparison.UDEEDClassifier(),
         "SemiBoost": comparison.SemiBoostClassifier(),
+        "MeanS3VM": comparison.MeanS3VMClassifier(),
+        "ClusterReg": comparison.ClusterRegClassifier(),
+        "RegBoost": comparison.RegBoostClassifier(),
+        "MCSSB": comparison.MCSSBClassifier(),
     }
     return models[method]
 
