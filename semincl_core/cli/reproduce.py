@@ -21,13 +21,14 @@ from semincl_core.paper.readings import DEFAULT, Reading
 from semincl_core.paper.report import files
 from semincl_core.paper.report.findings import headline
 from semincl_core.paper.results import Results
-from semincl_core.paper.sets import DATA_DIR_VARIABLE
+from semincl_core.paper.sets import DATA_DIR_VARIABLE, PaperSet, load_sets
 from semincl_core.paper.verdicts import WEAK_RUN
 
 _LARGEST_SEED = 999_999
 _FILE_NAMES = ["report.html", "runs.csv", "settings.json"] + [
     f"{name}.{kind}" for name in EXHIBITED for kind in ("html", "csv", "tex", *images.FORMATS)
 ]
+_FILE_NAMES += [f"claim-{name}.{kind}" for name in OVERVIEW.all_claims for kind in images.FORMATS]
 
 
 def main(argv: list[str]) -> None:
@@ -124,11 +125,7 @@ def _compute(items: list[Item], options: argparse.Namespace, folder: OutputFolde
     from semincl_core.paper import runner  # It is slow to load, and --help does not need it.
 
     earlier = _earlier_items(options)
-    if any(item.real_sets for item in items + earlier):
-        print(f"Reading data from {options.data_dir or 'OpenML'}", file=sys.stderr)
-    sets, missing = runner.load_sets(items + earlier, options.data_dir)
-    for name, reason in missing.items():
-        print(f"Leaving out {name}: {reason}", file=sys.stderr)
+    sets, missing = _load(items + earlier, options.data_dir)
     if options.record and (lost := missing.keys() & _recorded_sets()):
         sys.exit(f"Recording now would lose the results on {', '.join(sorted(lost))}.")
     dask, jobs, counts = options.dask, options.jobs, []
@@ -145,6 +142,21 @@ def _compute(items: list[Item], options: argparse.Namespace, folder: OutputFolde
     print(f"Computed {counts[-1] - counts[0]:,} runs and reused {counts[0]:,}.", file=sys.stderr)
     found.settings["missing"] = missing
     return found
+
+
+def _load(items: list[Item], data_dir: Path | None) -> tuple[dict[str, PaperSet], dict[str, str]]:
+    """The real sets that these items use, and the reason for each set that cannot be loaded."""
+    sets, missing = {}, dict[str, str]()
+    if names := dict.fromkeys(name for item in items for name in item.real_sets):
+        print(f"Reading data from {data_dir or 'OpenML'}", file=sys.stderr)
+    for name, found in load_sets(names, data_dir):
+        if isinstance(found, PaperSet):
+            sets[name] = found
+            continue
+        if str(found) not in missing.values():
+            print(f"Leaving out {name}: {found}", file=sys.stderr)
+        missing[name] = str(found)
+    return sets, missing
 
 
 def _earlier_items(options: argparse.Namespace) -> list[Item]:
@@ -187,7 +199,11 @@ def _write(
             write_text(draft / name, text)
         if not with_images:
             return None
-        return images.write_images({each.item.name: files.figure(each) for each in shown}, draft)
+        figures = {each.item.name: files.figure(each) for each in shown}
+        for finding in OVERVIEW.findings(found):
+            if not finding.is_weak:
+                figures[f"claim-{finding.claim.name}"] = files.curve_figure(finding)
+        return images.write_images(figures, draft)
 
 
 def _summarize(found: Results, left_out: dict[str, str]) -> None:

@@ -175,6 +175,7 @@ def _ncl_remarks(found: Finding) -> Iterator[str]:
         ratio = median(table.error_ratios(found.results, method, baseline, source))
         yield f"Over all label rates, {words} is {interval_text(*ratio[:3])}."
     yield table.closest_note(found.results)
+    yield table.garbled_note
 
 
 def _rival_remarks(found: Finding) -> Iterator[str]:
@@ -186,9 +187,11 @@ def _rival_remarks(found: Finding) -> Iterator[str]:
             gap = interval_text(*found.claim.rule.weigh(_behind(by_set)).estimate[:3])
             best = by_set.drop(columns=SEMINCL).mean().idxmin()
             yield f"Over all label rates, {words} gives {gap}, and the best rival is {best}."
+    yield table.garbled_note
 
 
 HELPS_ON_SINC = Claim(
+    name="sinc",
     title="Unlabeled data helps on sinc",
     statement="With 2000 unlabeled points, SemiNCL fits the gap far better than it does with none "
     "(Fig. 2a, b).",
@@ -201,6 +204,7 @@ HELPS_ON_SINC = Claim(
     remarks=_sinc_remarks,
 )
 ERROR_FALLS_ON_SINC = Claim(
+    name="sinc-trend",
     title="On sinc, error falls as unlabeled data grows",
     statement="The more unlabeled points there are, the lower the error is (Fig. 2c).",
     measure="the ratio of the last error to the first, on a straight line through the curve of log "
@@ -212,6 +216,7 @@ ERROR_FALLS_ON_SINC = Claim(
     remarks=lambda found: _saddle_remark(found, plan.CURVE),
 )
 BOUNDARY_IMPROVES = Claim(
+    name="boundary",
     title="The boundary improves",
     statement="SemiNCL finds a better decision boundary than NCL (Fig. 3).",
     measure="SemiNCL's test error divided by NCL's (median over seeds)",
@@ -222,28 +227,34 @@ BOUNDARY_IMPROVES = Claim(
     remarks=_boundary_remarks,
 )
 NO_MINIMUM_PAST_BOUND = Claim(
+    name="bound",
     title="Beyond the bound the Hessian is not positive definite",
     statement="There is no minimum once λ1 + λ2 ≥ (M / (M − 1))² (section III-D).",
     measure="the share of fits that have no minimum at any of 10 settings on or beyond the bound",
+    axis="share of fits",
     rule=EVERY_FIT,
     open_points=OPEN_POINTS[plan.STABILITY],
     samples=lambda *where: _column(plan.STABILITY, "minima_past_bound")(*where) == 0,
     in_words="{:.0%} of fits had no minimum beyond the bound".format,
 )
 WORKING_RULE_IS_SAFE = Claim(
+    name="rule",
     title="λ1 + λ2 < 1 avoids instability",
     statement="Keeping λ1 + λ2 below 1 avoids the unstable situation (section IV-A).",
     measure="the share of fits that have a minimum at all 35 such settings of the paper's grid",
+    axis="share of fits",
     rule=EVERY_FIT,
     open_points=OPEN_POINTS[plan.STABILITY],
     samples=lambda *where: _column(plan.STABILITY, "minima_inside_rule")(*where) == 1,
     in_words="{:.0%} of fits had a minimum at every setting inside the rule".format,
 )
 DESCENT_CONVERGES = Claim(
+    name="descent",
     title="Descent reaches the closed form",
     statement="Block coordinate descent reaches the global minimum (section III-C).",
     measure=f"the share of sinc fits whose predictions come within {_DESCENT_TOLERANCE:.0%} of the "
     f"closed form's in {MAX_SWEEPS} sweeps",
+    axis="share of fits",
     rule=EVERY_FIT,
     open_points=OPEN_POINTS[plan.DESCENT],
     samples=lambda *where: _column(plan.DESCENT, "descent_gap")(*where) < _DESCENT_TOLERANCE,
@@ -251,6 +262,7 @@ DESCENT_CONVERGES = Claim(
     remarks=_descent_remarks,
 )
 ERROR_FALLS_ON_LARGE_SETS = Claim(
+    name="large-sets",
     title="On large sets, error falls as unlabeled data grows",
     statement="With 100 labels, more unlabeled rows give a lower error (Figs. 6 and 7).",
     measure="the error with the most unlabeled rows divided by that with the fewest (geometric "
@@ -262,10 +274,12 @@ ERROR_FALLS_ON_LARGE_SETS = Claim(
     remarks=_large_set_remarks,
 )
 COST_IS_LINEAR = Claim(
+    name="cost",
     title="Cost is linear",
     statement="Time and memory grow linearly with the number of rows (Table VI).",
     measure=f"the larger of the growth exponents of time and memory, over the {growth.FITTED_SIZES}"
     " largest sizes (median over seeds)",
+    axis="growth exponent",
     rule=median_below(1.2),
     open_points=("solver",),
     samples=_growth_exponents,
@@ -277,6 +291,7 @@ def on_real_sets(problem: str) -> tuple[Claim, Claim]:
     """The two claims about a table of errors."""
     at_rate = f"with {GRID_RATE:.0%} of labels"
     beats_ncl = Claim(
+        name=f"ncl-{problem}",
         title=f"SemiNCL beats NCL in {problem}",
         statement=f"SemiNCL outperforms NCL on the real {problem} sets (section IV-C).",
         measure=f"SemiNCL's mean error divided by NCL's, {at_rate} (median over sets)",
@@ -287,9 +302,11 @@ def on_real_sets(problem: str) -> tuple[Claim, Claim]:
         remarks=_ncl_remarks,
     )
     beats_rivals = Claim(
+        name=f"rivals-{problem}",
         title=f"SemiNCL beats the other methods in {problem}",
         statement=f"SemiNCL has the best overall performance in {problem} (abstract, section IV-D).",
         measure=f"SemiNCL's mean rank minus that of the best rival, {at_rate}",
+        axis="places behind",
         rule=EVERY_MEAN_NEGATIVE,
         open_points=OPEN_POINTS[SEMINCL],
         samples=_rank_gaps,

@@ -10,8 +10,8 @@ SEMINCL, NCL = "SemiNCL", "NCL"
 DEFAULTS, NCL_DEFAULTS = "SemiNCL (our defaults)", "NCL (our defaults)"
 CLOSED_FORM, BLOCK_DESCENT = "SemiNCL, closed form", "SemiNCL, block descent"
 AUTOMATIC = "AutoSSL"
-PAIRWISE = ("Manifold", "CoRLSR", "SemiBoost")  # These hold a matrix of all pairs of rows.
-PUBLISHED_ONLY = ("MeanS3VM", "ClusterReg", "RegBoost", "MCSSB")
+PAIRWISE = ("Manifold", "CoRLSR", "SemiBoost", "ClusterReg", "RegBoost", "MCSSB")
+"""These compare all pairs of rows."""
 # In Figs. 2 and 3, a run's "method" says what it measures.
 PICTURE, CURVE, FINAL_FIT = "picture", "error curve", "final fit"
 STABILITY, DESCENT = "stability", "descent"

@@ -24,7 +24,9 @@ class Reading(Declared):
     centres: str = setting("all", Choice("Centres", "Which rows may become centres.", _CENTRES))
     tune_bases: bool = setting(True, Flag("Tuned bases", "Tune the centres and widths."))
     solver: str = setting("closed_form", Choice("Solver", "Equation 6, or Fig. 1.", _SOLVERS))
-    sweeps: int = setting(3, Number("Sweeps", "How many sweeps block descent makes.", (1, 1000)))
+    sweeps: int = setting(
+        3, Number("Sweeps", "How many sweeps block descent makes.", (1, 2, 3, 5, 10, 30, 100, 1000))
+    )
     networks: str = setting(
         "redrawn",
         Choice(
@@ -38,7 +40,11 @@ class Reading(Declared):
     lambda2: float = setting(0.3, Number("λ2", "Its value in Figs. 2 and 3.", steps(-1, 1, 0.01)))
     fewest_unlabeled: int = setting(
         0,
-        Number("Curves start at", "The fewest unlabeled points in Figs. 2(c) and 3(b).", (0, 200)),
+        Number(
+            "Curves start at",
+            "The fewest unlabeled points in Figs. 2(c) and 3(b).",
+            (0, 10, 50, 200),
+        ),
     )
     layout: str = setting(
         "rows",

@@ -13,7 +13,8 @@ from semincl_core.paper.contents import ITEMS
 from semincl_core.paper.kinds.item import Item
 from semincl_core.paper.kinds.ranks import RankFigure
 from semincl_core.paper.plan import Protocol, Task
-from semincl_core.paper.sets import CATALOGUE, DATA_DIR_VARIABLE, DataUnavailableError, load_set
+from semincl_core.paper.readings import DEFAULT, Reading, key
+from semincl_core.paper.sets import CATALOGUE, DATA_DIR_VARIABLE, DataUnavailableError, load_sets
 
 TIME_LIMIT_SECONDS = 45
 _PROTOCOL = Protocol("live", 6, (2, 1, 1), (2, 2, 2), 3, 1, most_unlabeled=1000)
@@ -26,13 +27,18 @@ class BusyError(RuntimeError):
 
 
 def rerun(
-    item: str, dataset: str, seed: int, seconds: float = TIME_LIMIT_SECONDS
+    item: str,
+    dataset: str,
+    seed: int,
+    reading: Reading = DEFAULT,
+    seconds: float = TIME_LIMIT_SECONDS,
 ) -> Generator[dict[str, Any]]:
     """Yields {"run", "share"} for each finished run and {"problem"} for each problem."""
     if not _running.acquire(blocking=False):
         raise BusyError("Another rerun is in progress. Try again in a minute.")
     try:
         command = [sys.executable, "-P", "-m", __name__, item, dataset, str(seed)]
+        command.append(key(reading, tuple(Reading.declarations())))
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             alarm = Timer(seconds, process.kill)
             alarm.start()
@@ -49,36 +55,33 @@ def rerun(
         _running.release()
 
 
-def _tasks(item: Item, n_rows: dict[str, int], seed: int) -> list[Task]:
+def _tasks(item: Item, n_rows: dict[str, int], seed: int, reading: Reading) -> list[Task]:
     """Ordered by seed, so that the runs that finish in time can be compared with each other."""
-    if isinstance(item, RankFigure):
-        tasks = [t for t in item.table.tasks(_ONE_SPLIT, seed, n_rows) if t.method in item.ranked]
-    else:
-        tasks = [t for t in item.tasks(_PROTOCOL, seed, n_rows) if t.dataset in n_rows]
-    return sorted(tasks, key=lambda task: (task.seed, task.level))
+    is_ranked = isinstance(item, RankFigure)
+    tasks = item.source.tasks(_ONE_SPLIT if is_ranked else _PROTOCOL, seed, n_rows, reading)
+    shown = [task for task in tasks if task.dataset in n_rows and task.method in item.shown_methods]
+    return sorted(shown, key=lambda task: (task.seed, task.level))
 
 
-def _work(item: Item, dataset: str, seed: int) -> None:
+def _work(item: Item, dataset: str, seed: int, reading: Reading) -> None:
     from semincl_core.paper.fitting.runs import run_task
 
     names = [dataset]
     if isinstance(item, RankFigure):  # Ranks need many sets. The smallest go first.
         small = [name for name in item.real_sets if CATALOGUE[name].n_rows < 5000]
         names = sorted(small, key=lambda name: CATALOGUE[name].n_rows)
-    for at, name in enumerate(names):
-        arrays: tuple[Any, ...] = ()
-        if name in CATALOGUE:
-            try:
-                data = load_set(name, os.environ.get(DATA_DIR_VARIABLE) or None)
-            except DataUnavailableError as error:
-                print(json.dumps({"problem": f"{name}: {error}"}), flush=True)
-                continue
-            arrays = data.X, data.y
-        tasks = _tasks(item, {name: len(arrays[1]) if arrays else 0}, seed)
+    folder = os.environ.get(DATA_DIR_VARIABLE) or None
+    sets = load_sets(names, folder) if item.real_sets else [(dataset, None)]
+    for at, (name, data) in enumerate(sets):
+        if isinstance(data, DataUnavailableError):
+            print(json.dumps({"problem": f"{name}: {data}"}), flush=True)
+            continue
+        arrays = (data.X, data.y) if data else ()
+        tasks = _tasks(item, {name: len(data.y) if data else 0}, seed, reading)
         for done, task in enumerate(tasks, 1):
             share = (at + done / len(tasks)) / len(names)
             print(json.dumps({"run": run_task(task, *arrays), "share": share}), flush=True)
 
 
 if __name__ == "__main__":
-    _work(ITEMS[sys.argv[1]], sys.argv[2], int(sys.argv[3]))
+    _work(ITEMS[sys.argv[1]], sys.argv[2], int(sys.argv[3]), Reading.from_key(sys.argv[4]))

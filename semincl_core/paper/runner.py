@@ -1,9 +1,8 @@
 """Turning the items' planned runs into jobs, and the finished jobs into results."""
 
 import platform
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from semincl_core.paper.kinds.tables import ErrorTable
 from semincl_core.paper.plan import Protocol, Task, reading_key
 from semincl_core.paper.readings import DEFAULT, GRID, Reading
 from semincl_core.paper.results import Results
-from semincl_core.paper.sets import DataUnavailableError, PaperSet, load_set
+from semincl_core.paper.sets import PaperSet
 
 
 class _PlannedRun(NamedTuple):
@@ -25,19 +24,6 @@ class _PlannedRun(NamedTuple):
     task: Task
     parameters: dict[str, Any]
     arrays: tuple[np.ndarray, ...]  # X and y, if the task uses a real set
-
-
-def load_sets(
-    items: Iterable[Item], data_dir: Path | None
-) -> tuple[dict[str, PaperSet], dict[str, str]]:
-    """The real sets that these items use, and the reason for each set that cannot be loaded."""
-    found, missing = {}, {}
-    for name in dict.fromkeys(name for item in items for name in item.real_sets):
-        try:
-            found[name] = load_set(name, data_dir)
-        except DataUnavailableError as error:
-            missing[name] = str(error)
-    return found, missing
 
 
 def reproduce(

@@ -1,9 +1,11 @@
 """The paper's real data sets (Tables I, III and V), from a folder of CSV files or from OpenML."""
 
+import socket
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
+from urllib.error import URLError
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,10 @@ LAST_COLUMN = "_lastcol"
 
 class DataUnavailableError(OSError):
     """A set cannot be loaded. The message says why, and what to do."""
+
+
+class OfflineError(DataUnavailableError):
+    """OpenML cannot be reached at all, so other downloads would fail too."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,8 @@ _LARGE_CLASSIFICATION_SETS = {"secstr": Entry(83679, True), "acoustic": Entry(98
 CATALOGUE = REGRESSION_SETS | CLASSIFICATION_SETS | _LARGE_CLASSIFICATION_SETS
 BUNDLED_SET = "wdbc"  # It ships with scikit-learn, so it needs no download.
 DATA_DIR_VARIABLE = "SEMINCL_DATA_DIR"
+STALL_SECONDS = 20
+"""A download fails if no data arrives for this long."""
 _FEWEST_ROWS = 100
 _MOST_CATEGORIES = 200
 
@@ -114,6 +122,26 @@ def load_set(name: str, data_dir: Path | str | None = None) -> PaperSet:
     return PaperSet(name, _encode_inputs(name, inputs), _encode_target(name, target), source)
 
 
+def load_sets(
+    names: Iterable[str], data_dir: Path | str | None = None
+) -> Iterator[tuple[str, PaperSet | DataUnavailableError]]:
+    """Each set, or the reason why it is missing. Once offline, no more downloads are tried."""
+    offline = None
+    for name in names:
+        try:
+            yield name, offline if offline and _needs_download(name) else load_set(name, data_dir)
+        except DataUnavailableError as error:
+            offline = error if isinstance(error, OfflineError) else offline
+            yield name, error
+
+
+def _needs_download(name: str) -> bool:
+    from sklearn.datasets import get_data_home
+
+    number = CATALOGUE[name].openml_id
+    return number is not None and not any(Path(get_data_home()).rglob(f"json/data/{number}.gz"))
+
+
 def _find(name: str, folder: Path) -> Path | None:
     paths = (folder / f"{name}{part}.csv{end}" for part in ("", "_part") for end in ("", ".gz"))
     return next((path for path in paths if path.is_file()), None)
@@ -138,6 +166,8 @@ def _fetch(name: str) -> tuple[pd.DataFrame, pd.Series, str]:
     advice = f"put {name}.csv, with a column named 'target', in a folder and pass --data-dir."
     if entry.openml_id is None:
         raise DataUnavailableError(f"OpenML has no known copy. If you have one, {advice}")
+    usual_timeout = socket.getdefaulttimeout()
+    socket.setdefaulttimeout(STALL_SECONDS)  # scikit-learn sets no time limit of its own.
     try:
         with warnings.catch_warnings():
             # It warns of retries, and of a target that OpenML flags as ignored, as bupa's is.
@@ -150,10 +180,20 @@ def _fetch(name: str) -> tuple[pd.DataFrame, pd.Series, str]:
                 parser="liac-arff",  # With pandas 3.1 the default fails on categories like {1, 2}.
                 n_retries=1,
             )
-    except (OSError, ValueError, KeyError, HTTPException) as error:
+    except Exception as error:  # A damaged download can fail anywhere in the library's parsers.
+        if type(error) is URLError:
+            raise OfflineError(
+                f"OpenML cannot be reached ({error.reason}). Connect and run again, or put CSV "
+                "files of the sets in a folder and pass --data-dir."
+            ) from None
+        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
         raise DataUnavailableError(
-            f"The download from OpenML failed ({error}). Connect and run again, or {advice}"
+            f"The download from OpenML failed ({cause}). Run again, or {advice}"
         ) from None
+    finally:
+        socket.setdefaulttimeout(usual_timeout)
+    if np.ndim(target) != 1 or 0 in inputs.shape:
+        raise DataUnavailableError(f"OpenML sent no usable rows. Run again, or {advice}")
     if name == "adult":
         inputs = inputs.dropna()
     elif name == "sarcos":  # Its test part repeats training rows, which would leak across a split.

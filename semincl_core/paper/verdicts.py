@@ -89,15 +89,24 @@ EVERY_MEAN_NEGATIVE = Rule(_interval_rule(0), 0, _weigh_largest_mean)
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Claim:
+    name: str  # in links and file names
     title: str
     statement: str  # what the paper says, in our words
     measure: str
+    axis: str = "ratio of errors"  # the measure in a few words
     rule: Rule
     open_points: tuple[str, ...]  # the parts of a reading that can affect the claim
     samples: Callable[[Results, Sequence[Any], Reading], ArrayLike]
     """What the rule weighs, from the runs of the items that list the claim."""
     in_words: Callable[[float], str]  # says who did better, and by how much
     remarks: Callable[["Finding"], Iterable[str]] = lambda finding: ()
+
+    @property
+    def is_ratio(self) -> bool:
+        return self.axis == Claim.axis
+
+    def describe(self, reading: Reading) -> str:
+        return reading.describe(self.open_points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +124,7 @@ class Finding:
     def by_reading(self) -> dict[Reading, Evidence]:
         """The readings that have runs, from the lowest estimate to the highest."""
         own = readings.grid(self.claim.open_points)
-        if not self.results.has_grid and self.claim.open_points != ("solver",):
+        if not self.results.has_grid:
             own = (self.results.reading,)
         found = [(reading, self.evidence(reading)) for reading in own]
         found = [each for each in found if each[1].estimate.n]

@@ -11,13 +11,14 @@ import streamlit as st
 
 from semincl_core.bench.sheet import STYLE
 from semincl_core.experiments.caching import cached
-from semincl_core.experiments.fields import Choice, Declared, setting
+from semincl_core.experiments.fields import Choice, setting
 from semincl_core.figures.chart import Chart
 from semincl_core.paper.contents import EXHIBITED, OVERVIEW
 from semincl_core.paper.kinds.item import Exhibit, Item
 from semincl_core.paper.plan import Task
-from semincl_core.paper.report import files
-from semincl_core.paper.report.findings import findings_html
+from semincl_core.paper.readings import Reading
+from semincl_core.paper.report import curves, files
+from semincl_core.paper.report.findings import findings_html, summary
 from semincl_core.paper.rerun import TIME_LIMIT_SECONDS, BusyError, rerun
 from semincl_core.paper.results import Results, recorded
 from semincl_core.paper.sets import BUNDLED_SET, DATA_DIR_VARIABLE
@@ -31,12 +32,22 @@ _STYLE = f"""{STYLE}
 .st-key-controls > * {{ order: 0 !important; }}
 """
 _TITLES = {name: item.title for name, item in EXHIBITED.items()}
+_CLAIMS = {name: claim.title for name, claim in OVERVIEW.all_claims.items()}
 _FILE_KINDS = {"html": "HTML", "csv": "CSV", "tex": "LaTeX"}
 
 
 @dataclass(frozen=True)
-class Shown(Declared):
+class Shown(Reading):
+    """What the page shows, and the reading for a rerun."""
+
     item: str = setting(OVERVIEW.name, Choice("Show", "A figure or table of the paper.", _TITLES))
+    claim: str = setting(
+        next(iter(_CLAIMS)), Choice("Claim", "See it under every reading.", _CLAIMS)
+    )
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(**{name: getattr(self, name) for name in Reading.declarations()})
 
 
 class Rerun(NamedTuple):
@@ -67,9 +78,11 @@ def tools(page: Page[Shown]) -> None:
     if "tools" in page.hidden:
         return
     item, command = EXHIBITED[page.settings.item], "semincl reproduce"
-    if item is not OVERVIEW:
+    if item is OVERVIEW:
+        page.controls("claim")
+    else:
         command += f" {item.name}"
-        _rerun_form(item)
+        _rerun_form(page, item)
     with st.container(horizontal=True, key="tools"):
         for name, make in files.texts(_current(item)).items():
             kind = _FILE_KINDS[name.rpartition(".")[2]]
@@ -88,20 +101,29 @@ def show(page: Page[Shown]) -> None:
     # The browser redraws a chart only under a new name.
     prefix = f"{item.name}_rerun{latest.serial}" if latest and latest.exhibit else item.name
     draws = [_drawing(f"{prefix}_{at}", panel) for at, panel in enumerate(shown.panels, 1)]
-    if len(draws) == 1:
+    if item is OVERVIEW:
+        _show_verdicts(page, draws[0])
+    elif len(draws) == 1:
         page.chart(draws[0], main=True, height=300)
     else:
         page.charts(*draws)
-    if item is OVERVIEW:
-        st.html(findings_html(_recorded_findings()))
     st.caption(shown.caption)
     if item is not OVERVIEW:
         for sheet in shown.sheets:
             st.html(sheet.html())
-        own = [found for found in _recorded_findings() if found.claim in item.source.claims]
-        st.html(f"<b>Verdicts from the recorded runs</b>{findings_html(own)}")
+        own = _verdicts_html(*(claim.name for claim in item.source.claims))
+        st.html(f"<b>Verdicts from the recorded runs, under all readings</b>{own}")
     with st.expander("Settings, seeds and versions of the recorded runs"):
         st.code(recorded().settings_text(), None, height=300)
+
+
+def _show_verdicts(page: Page[Shown], draw_shares: Callable[[Shown], Chart]) -> None:
+    found = _findings()[page.settings.claim]
+    st.markdown(f"**Verdict: {found.verdict}.** {summary(found)}")
+    curve = _drawing(f"claim-{found.claim.name}", curves.specification_curve(found))
+    page.chart(curve, height=curves.curve_height(found))
+    st.html(_verdicts_html(*_CLAIMS))
+    page.chart(draw_shares, height=380)
 
 
 def _drawing(name: str, chart: Chart) -> Callable[[Shown], Chart]:
@@ -118,8 +140,13 @@ def _recorded_exhibit(item: Item) -> Exhibit:
 
 
 @cache
-def _recorded_findings() -> list[Finding]:
-    return OVERVIEW.findings(recorded())
+def _findings() -> dict[str, Finding]:
+    return {found.claim.name: found for found in OVERVIEW.findings(recorded())}
+
+
+@cache
+def _verdicts_html(*names: str) -> str:
+    return findings_html([_findings()[name] for name in names])
 
 
 def _reruns() -> dict[str, Rerun]:
@@ -131,9 +158,10 @@ def _current(item: Item) -> Exhibit:
     return latest.exhibit if latest and latest.exhibit else _recorded_exhibit(item)
 
 
-def _rerun_form(item: Item) -> None:
+def _rerun_form(page: Page[Shown], item: Item) -> None:
     names = [name for name in item.sets if name not in recorded().settings["missing"]]
-    with st.expander("Rerun it live"):
+    with st.expander("Rerun it under any reading", key="rerun-form"):
+        page.controls(*item.open_points)
         dataset = names[0] if names else ""
         if len(names) > 1:
             start = names.index(BUNDLED_SET) if BUNDLED_SET in names else 0
@@ -145,14 +173,14 @@ def _rerun_form(item: Item) -> None:
             note += f" The server reads the data from `{DATA_DIR_VARIABLE}`, or else from OpenML."
         st.caption(note)
         if st.button("Rerun", type="primary"):
-            _rerun(item, dataset, int(seed))
+            _rerun(item, dataset, int(seed), page.current().reading)
 
 
-def _rerun(item: Item, dataset: str, seed: int) -> None:
+def _rerun(item: Item, dataset: str, seed: int, reading: Reading) -> None:
     runs, problems, bar = [], [], st.progress(0.0, "Starting")
     try:
         # Leaving the page raises inside the loop, and closing then stops the process.
-        with closing(rerun(item.name, dataset, seed)) as messages:
+        with closing(rerun(item.name, dataset, seed, reading)) as messages:
             for message in messages:
                 if "run" in message:
                     runs.append(message["run"])
@@ -162,11 +190,13 @@ def _rerun(item: Item, dataset: str, seed: int) -> None:
     except BusyError as error:
         problems.append(str(error))
     bar.empty()
-    results = Results({}, runs)
+    results = Results({"reading": reading.texts()}, runs)
     serial = st.session_state["reproduce-serial"] = st.session_state.get("reproduce-serial", 0) + 1
-    shown = None if item.runs(results).empty else item.exhibit(results)
-    summary = f"Showing your rerun: {len(runs)} runs with seed {seed}. {_agreement(runs)}"
-    _reruns()[item.name] = Rerun(shown, summary, problems, serial)
+    note = (
+        f"This is a live rerun of {len(runs)} runs with seed {seed}, and not the recorded result."
+    )
+    shown = None if item.runs(results).empty else item.exhibit(results).as_rerun(note)
+    _reruns()[item.name] = Rerun(shown, f"{note} {_agreement(runs)}", problems, serial)
 
 
 def _agreement(runs: list[dict[str, Any]]) -> str:

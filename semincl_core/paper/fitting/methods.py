@@ -52,7 +52,10 @@ def make_single_fit(method: str) -> Any:
     models = {
         plan.CLOSED_FORM: SemiNCLClassifier(**fixed),
         plan.BLOCK_DESCENT: SemiNCLClassifier(**fixed, **descent),
-        "Manifold": comparison.LapRLSClassifier(alpha=1e-3, graph_weight=0.1, n_neighbors=5),
-        "SemiBoost": comparison.SemiBoostClassifier(base="stump", width=1.0),
+        "MCSSB": comparison.MCSSBClassifier(base="linear", width=0.15),
+        "RegBoost": comparison.RegBoostClassifier(base="linear", n_neighbors=5, sampled_share=0.25),
+        "ClusterReg": comparison.ClusterRegClassifier(
+            clustering="kmeans", clusters_per_class=2, n_neighbors=10, steepness=5
+        ),
     }
     return models[method]

@@ -14,11 +14,15 @@ from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, joined, l
 from semincl_core.paper import example_data
 from semincl_core.paper.kinds import looks
 from semincl_core.paper.kinds.item import Exhibit, Item
-from semincl_core.paper.plan import PICTURE, Protocol
+from semincl_core.paper.plan import NCL, PICTURE, SEMINCL, Protocol
+from semincl_core.paper.readings import Reading
 from semincl_core.paper.results import Results
 
 _X = Axis("x", sinc.DOMAIN)
-_NCL = "NCL (labeled points only)"
+_TERMS = {
+    "member_error": (style.MEMBER_ERROR, "star"),
+    "diversity": (style.DIVERSITY, "triangle-up"),
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,6 +33,10 @@ class ExampleFigure(Item):
     def methods(self) -> tuple[str, ...]:
         return (PICTURE, *self.measured)
 
+    @property
+    def shown_methods(self) -> tuple[str, ...]:
+        return (PICTURE,)
+
     def repeats(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> int:
         return protocol.example_seeds
 
@@ -37,89 +45,70 @@ class ExampleFigure(Item):
     ) -> Iterable[tuple[float, int]]:
         return product([0], range(protocol.example_seeds)) if method in self.measured else ()
 
-    def runs_with(self, results: Results, dataset: str, reading: str) -> pd.DataFrame:
-        runs = self.runs(results)
-        own = runs[(runs["dataset"] == dataset) & (runs["method"] == reading)]
-        return own.reindex(columns=["errors", "ncl_error", "is_saddle", "descent_gap"])
+    @property
+    def open_points(self) -> tuple[str, ...]:
+        own = (
+            point for point in super().open_points if point != "layout" or "sinc" not in self.sets
+        )
+        return (*own, "fewest_unlabeled")
 
     def exhibit(self, results: Results) -> Exhibit:
-        runs, panels = self.runs(results), []
-        for dataset, own in runs.groupby("dataset", sort=False):
-            if not (printed := own[own["method"] == PRINTED]).empty:
-                panels += self.panels(dataset, own, printed)
-        runs = runs.assign(n_unlabeled=runs["dataset"].map(example_data.unlabeled_counts))
-        names = ["dataset", "method", "seed", "n_unlabeled", "errors", "ncl_error"]
-        numbers = runs[names].explode(["n_unlabeled", "errors"], ignore_index=True)
-        numbers = numbers.rename(columns={"method": "reading", "errors": "error"})
-        return Exhibit(self, [looks.BANDS_NOTE, self.seeds_note(results)], panels, numbers)
+        runs = pd.DataFrame(results.under(results.reading, self.name, PICTURE))
+        counts = example_data.UNLABELED_COUNTS[self.sets[0]]
+        numbers = runs[["seed", "errors", "ncl_error"]].assign(n_unlabeled=[counts] * len(runs))
+        numbers = numbers.explode(["n_unlabeled", "errors"]).rename(columns={"errors": "error"})
+        numbers = numbers[numbers["n_unlabeled"] >= results.reading.fewest_unlabeled]
+        saddles = f"In {runs['is_saddle'].sum()} of {len(runs)} seeds, SemiNCL has no true minimum."
+        notes = [self.reading_note(results), saddles, looks.BANDS_NOTE]
+        panels = self.panels(runs, numbers, results.reading)
+        return Exhibit(self, notes, panels, numbers, most_panel_rows=1)
 
-    def panels(self, dataset: str, runs: pd.DataFrame, printed: pd.DataFrame) -> list[Chart]:
-        """`printed` holds those of the runs that use the paper's own reading."""
+    def panels(self, runs: pd.DataFrame, errors: pd.DataFrame, reading: Reading) -> list[Chart]:
         raise NotImplementedError
 
 
 class SincFigure(ExampleFigure):
-    def panels(self, dataset: str, runs: pd.DataFrame, printed: pd.DataFrame) -> list[Chart]:
-        others = [name for name in READINGS if name != PRINTED]
+    def panels(self, runs: pd.DataFrame, errors: pd.DataFrame, reading: Reading) -> list[Chart]:
         return [
-            _sinc_fit("(a) With λ2 = 0", printed, "plain"),
-            _sinc_terms("(a) Member error and diversity", printed, "plain"),
-            _sinc_fit("(b) With 2000 unlabeled points", printed, "semincl"),
-            _sinc_terms("(b) Member error and diversity", printed, "semincl"),
-            _against_unlabeled("(c) Error as unlabeled data grows", runs, dataset, [PRINTED]),
-            _against_unlabeled("(c) Error with stable settings", runs, dataset, others),
+            _sinc_fit("(a) No unlabeled points", runs, "plain"),
+            _sinc_fit("(b) 2000 unlabeled points", runs, "semincl"),
+            _against_unlabeled("(c) Test error", errors, Axis("test MSE", log=True), unit=1),
         ]
 
 
 class GaussiansFigure(ExampleFigure):
-    def panels(self, dataset: str, runs: pd.DataFrame, printed: pd.DataFrame) -> list[Chart]:
+    def panels(self, runs: pd.DataFrame, errors: pd.DataFrame, reading: Reading) -> list[Chart]:
         return [
-            _boundaries(f"(a) Boundaries in layout “{dataset}”", printed, dataset),
-            _against_unlabeled(f"(b) Error in layout “{dataset}”", runs, dataset, list(READINGS)),
+            _boundaries("(a) SemiNCL versus NCL", runs, reading.layout),
+            _against_unlabeled("(b) Test error", errors, Axis("test error (%)"), unit=100),
         ]
 
 
 def _sinc_fit(title: str, runs: pd.DataFrame, model: str) -> Chart:
     data, x = example_data.generate("sinc", int(runs["seed"].min())), example_data.LINE
-    curves = runs[f"{model}_curve"].tolist()
-    traces = [dots("labeled", data.X, data.y, {"color": style.GREY, "size": 3, "opacity": 0.6})]
-    if model == "plain":
-        traces += looks.banded("λ2 = 0", x, curves, style.WITHOUT_LAMBDA2)
-        traces += looks.banded(_NCL, x, runs["ncl_curve"].tolist(), style.NCL)
-    else:
-        traces += looks.banded(READINGS[PRINTED].legend, x, curves, style.SEMINCL)
-        # The median of many fits is smoother than any of them.
-        traces.append(line("the first seed alone", x, curves[0], style.SEMINCL | {"width": 1}))
-    traces.append(line("sinc", x, example_data.LINE_TRUTH, style.TRUTH))
-    return Chart(title, _X, Axis("y", (-1.0, 1.5)), traces)
-
-
-def _sinc_terms(title: str, runs: pd.DataFrame, model: str) -> Chart:
-    terms = {"member_error": style.MEMBER_ERROR, "diversity": style.DIVERSITY}
     traces = [
-        trace
-        for term, look in terms.items()
-        for trace in looks.banded(
-            term.replace("_", " "), example_data.LINE, runs[f"{model}_{term}"].tolist(), look
-        )
+        dots("", data.X, data.y, {"color": style.GREY, "size": 2.5, "opacity": 0.5}),
+        line("sinc", x, example_data.LINE_TRUTH, style.TRUTH),
     ]
-    return Chart(title, _X, Axis("sum over members", (1e-3, 1e4), log=True), traces)
+    for term, (look, symbol) in _TERMS.items():
+        middle = np.median(runs[f"{model}_{term}"].tolist(), axis=0)
+        marks = {
+            "mode": "lines+markers",
+            "marker": {"symbol": symbol, "size": 6, "maxdisplayed": 27},
+        }
+        traces.append(
+            line(term.replace("_", " "), x, middle, {"color": look["color"], "width": 1}, **marks)
+        )
+    traces += looks.banded(SEMINCL, x, runs[f"{model}_curve"].tolist(), style.SEMINCL)
+    return Chart(title, _X, Axis("y", (-0.8, 2.5)), traces)
 
 
-def _against_unlabeled(title: str, runs: pd.DataFrame, name: str, readings: list[str]) -> Chart:
-    counts, unit = example_data.unlabeled_counts(name), 1 if name == "sinc" else 100
-    reading_looks = dict(zip(READINGS, [style.SEMINCL, *looks.VARIANTS], strict=True))
-    ncl = runs.loc[runs["method"] == PRINTED, ["ncl_error"] * len(counts)]
-    traces = looks.banded(_NCL, counts, unit * ncl, style.NCL)
-    for reading in readings:
-        if errors := runs.loc[runs["method"] == reading, "errors"].tolist():
-            curves = unit * np.array(errors)
-            legend, look = READINGS[reading].legend, reading_looks[reading]
-            band, middle = looks.banded(legend, counts, curves, look)
-            # Four bands of one colour would hide each other.
-            traces += [band, middle] if reading == PRINTED else [middle]
-    error = Axis("test MSE", (1e-3, 10.0), log=True) if name == "sinc" else Axis("test error (%)")
-    return Chart(title, Axis("unlabeled points"), error, traces)
+def _against_unlabeled(title: str, errors: pd.DataFrame, y: Axis, unit: int) -> Chart:
+    traces = []
+    for name, column, look in (NCL, "ncl_error", style.NCL), (SEMINCL, "error", style.SEMINCL):
+        curves = errors.pivot(index="seed", columns="n_unlabeled", values=column)
+        traces += looks.banded(name, curves.columns.astype(int), unit * curves, look)
+    return Chart(title, Axis("unlabeled points"), y, traces)
 
 
 def _boundaries(title: str, runs: pd.DataFrame, layout: str) -> Chart:
@@ -127,8 +116,8 @@ def _boundaries(title: str, runs: pd.DataFrame, layout: str) -> Chart:
     traces = [
         *scatter.class_dots(data.X[:360], data.y[:360], size=4),
         scatter.cloud(data.X_unlabeled[:120]),
-        *_vote(_NCL, runs["ncl_map"], style.NCL),
-        *_vote(READINGS[PRINTED].legend, runs["semincl_map"], style.SEMINCL),
+        *_vote(NCL, runs["ncl_map"], style.NCL),
+        *_vote(SEMINCL, runs["semincl_map"], style.SEMINCL),
     ]
     x, y = ((float(axis[0]), float(axis[-1])) for axis in example_data.PLANE_AXES)
     return Chart(title, Axis("x₁", x), Axis("x₂", y), traces)

@@ -1,6 +1,6 @@
 """How error, time and memory change with the number of unlabeled rows (Figs. 6, 7, Table VI)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -10,11 +10,13 @@ import pandas as pd
 from semincl_core.bench.sheet import Sheet, interval_text
 from semincl_core.bench.splits import n_training_rows
 from semincl_core.experiments import intervals
-from semincl_core.figures.chart import Axis, Chart
+from semincl_core.experiments.caching import cached
+from semincl_core.figures import style
+from semincl_core.figures.chart import Axis, Chart, line
 from semincl_core.numerics import Floats
 from semincl_core.paper import plan
 from semincl_core.paper.kinds import looks
-from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
+from semincl_core.paper.kinds.item import Exhibit, Item
 from semincl_core.paper.plan import Protocol
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import training_share
@@ -66,6 +68,7 @@ class GrowthFigure(Item):
             return pd.DataFrame()
         return own.pivot(index="seed", columns="level", values=column).dropna()
 
+    @cached(8)
     def is_at_chance(self, results: Results, dataset: str) -> bool:
         """Whether no method is clearly better than guessing, under any reading and at any size."""
         runs = results.select(self.name, dataset)
@@ -75,8 +78,17 @@ class GrowthFigure(Item):
         medians = shares.groupby([runs["method"], runs["reading"], runs["level"]]).median()
         return bool(medians.min() > NEAR_CHANCE)
 
+    def chance_notes(self, results: Results) -> Iterator[str]:
+        for name in self.sets:
+            if self.is_at_chance(results, name):
+                yield (
+                    f"On {name}, no method's error is more than {1 - NEAR_CHANCE:.0%} below that of "
+                    "guessing. So this set does not count for or against the paper."
+                )
+
     def exhibit(self, results: Results) -> Exhibit:
         notes = ["The time includes tuning.", _CURVES_NOTE, self.seeds_note(results)]
+        notes += [self.reading_note(results), *self.chance_notes(results)]
         panels = self._panels(results, ["error", "fit_seconds"])
         numbers = self.runs(results).rename(columns={"level": "n_unlabeled"})
         return Exhibit(self, [*notes, *self.data_notes(results)], panels, numbers)
@@ -94,6 +106,10 @@ class GrowthFigure(Item):
                 # Errors lie so close together that more bands would hide each other.
                 traces += [middle] if is_error and method != plan.SEMINCL else [band, middle]
         if is_error:
+            own = self.runs(results).query("dataset == @dataset")
+            chance = [unit * own["chance_error"].median()] * 2
+            name = "guessing the majority class" if self.in_percent else "guessing the mean"
+            traces.append(line(name, own["level"].agg(["min", "max"]), chance, style.TRUTH))
             y = Axis("test error (%)" if self.in_percent else "test MSE")
         else:
             y = Axis(_COST_AXES[column], log=True, options={"dtick": 1, "exponentformat": "none"})
@@ -121,7 +137,12 @@ class CostTable(GrowthFigure):
             f"An exponent is the slope of log cost against log S over the {FITTED_SIZES} largest "
             "sizes, with its 95% interval. Fixed costs make it a little too low."
         )
-        notes = [how, _CURVES_NOTE, self.seeds_note(results), PUBLISHED_ONLY_NOTE]
+        notes = [
+            how,
+            _CURVES_NOTE,
+            self.seeds_note(results),
+            "We did not time the methods without an exponent.",
+        ]
         panels = self._panels(results, list(_COST_AXES))
         return Exhibit(self, notes, panels, costs, [self._sheet(costs)])
 
@@ -140,7 +161,7 @@ class CostTable(GrowthFigure):
     def _sheet(self, costs: pd.DataFrame) -> Sheet:
         rows = [
             [
-                marked(row.method),
+                row.method,
                 row.published_time,
                 interval_text(row.time_exponent, row.time_low, row.time_high),
                 row.published_memory,

@@ -1,20 +1,18 @@
 """What all figures and tables of the paper have in common."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import pandas as pd
 
 from semincl_core.bench.sheet import Sheet
 from semincl_core.figures.chart import Chart
-from semincl_core.paper.plan import OPEN_POINTS, PUBLISHED_ONLY, Protocol, Task, reading_key
+from semincl_core.paper.plan import OPEN_POINTS, Protocol, Task, reading_key
 from semincl_core.paper.readings import DEFAULT, Reading, grid
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import CATALOGUE
 from semincl_core.paper.verdicts import Claim
-
-PUBLISHED_ONLY_NOTE = "† We show only the published numbers, because we do not have the article."
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,18 @@ class Exhibit:
     @property
     def caption(self) -> str:
         return " ".join(filter(None, [self.item.caption, *self.notes]))
+
+    def as_rerun(self, note: str) -> "Exhibit":
+        """The same exhibit, in which every file, chart and table says that it is a live rerun."""
+        mark, item = " (live rerun)", self.item
+        return replace(
+            self,
+            item=replace(item, name=f"{item.name}-rerun", title=item.title + mark),
+            notes=[note, *self.notes],
+            panels=[replace(panel, title=panel.title + mark) for panel in self.panels],
+            numbers=self.numbers.assign(origin="live rerun"),
+            sheets=[replace(sheet, title=sheet.title + mark) for sheet in self.sheets],
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,6 +63,11 @@ class Item:
     @property
     def methods(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def shown_methods(self) -> tuple[str, ...]:
+        """The methods whose runs the exhibit needs."""
+        return self.methods
 
     @property
     def real_sets(self) -> list[str]:
@@ -99,6 +114,15 @@ class Item:
     def runs(self, results: Results) -> pd.DataFrame:
         return results.of(self.source.name)
 
+    @property
+    def open_points(self) -> tuple[str, ...]:
+        """The parts of a reading that can change this item."""
+        own = (point for method in self.source.methods for point in OPEN_POINTS.get(method, ()))
+        return tuple(dict.fromkeys(own))
+
+    def reading_note(self, results: Results) -> str:
+        return f"This shows one reading of the paper: {results.reading.describe(self.open_points)}."
+
     def seeds_note(self, results: Results) -> str:
         counts = self.runs(results).groupby("method", sort=False)["seed"].nunique()
         fewer = ", ".join(f"{n} for {method}" for method, n in counts.items() if n < counts.max())
@@ -112,8 +136,3 @@ class Item:
                 yield f"The set {name} is not available."
             elif used and used["rows"] < printed:
                 yield f"Our copy of {name} has {used['rows']:,} of the paper's {printed:,} rows."
-
-
-def marked(method: str) -> str:
-    """The method's name, with a dagger if we have only its published numbers."""
-    return f"{method}\u00a0†" if method in PUBLISHED_ONLY else method

@@ -14,18 +14,19 @@ PUBLISHED = {"color": style.GREY, "symbol": "diamond", "size": 9}
 OURS = {"color": style.SEMINCL["color"], "symbol": "circle", "size": 10}
 OURS_HOLLOW = OURS | {"symbol": "circle-open", "line": {"width": 2}}
 # A variant of SemiNCL keeps its colour. Rivals are told apart by dash and marker.
-VARIANTS = [style.SEMINCL | {"width": 2, "dash": dash} for dash in ("dot", "dash", "dashdot")]
+_VARIANT = style.SEMINCL | {"width": 2, "dash": "dot"}
 METHODS: dict[str, tuple[style.Line, str]] = {
     plan.SEMINCL: (style.SEMINCL, "circle"),
     plan.BLOCK_DESCENT: (style.SEMINCL, "circle"),
-    plan.DEFAULTS: (VARIANTS[0], "circle-open"),
-    plan.CLOSED_FORM: (VARIANTS[0], "circle-open"),
+    plan.DEFAULTS: (_VARIANT, "circle-open"),
+    plan.CLOSED_FORM: (_VARIANT, "circle-open"),
     plan.NCL: (style.NCL, "square"),
     "Manifold": ({"color": style.INK, "width": 1.6}, "triangle-up"),
     "COREG": ({"color": style.GREY, "width": 2, "dash": "dash"}, "x"),
     "CoRLSR": ({"color": style.GREY, "width": 2}, "triangle-down"),
-    "UDEED": ({"color": style.INK, "width": 1.6, "dash": "dot"}, "cross"),
-    "SemiBoost": ({"color": style.GREY, "width": 2, "dash": "dashdot"}, "star"),
+    "MCSSB": ({"color": style.INK, "width": 1.6}, "cross"),
+    "RegBoost": ({"color": style.GREY, "width": 2, "dash": "dash"}, "x"),
+    "ClusterReg": ({"color": style.GREY, "width": 2}, "triangle-down"),
 }
 
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from semincl_core.experiments.caching import cached
 from semincl_core.paper.kinds.item import Exhibit, Item
-from semincl_core.paper.kinds.tables import ErrorTable, against_ncl
+from semincl_core.paper.report.curves import outcome_shares
 from semincl_core.paper.report.findings import findings_frame, findings_sheet
 from semincl_core.paper.results import Results
-from semincl_core.paper.verdicts import HOW_WE_JUDGE, WEAK_RUN, Finding
+from semincl_core.paper.verdicts import HOW_WE_JUDGE, WEAK_RUN, Claim, Finding
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -15,16 +16,20 @@ class Overview(Item):
 
     needs_runs = False
 
-    def findings(self, results: Results) -> list[Finding]:
+    @property
+    def all_claims(self) -> dict[str, Claim]:
+        return {claim.name: claim for item in self.items for claim in item.claims}
+
+    @cached(2)
+    def findings(self, results: Results) -> tuple[Finding, ...]:
         """Each claim is judged on the runs of all the items that list it."""
-        claims = dict.fromkeys(claim for item in self.items for claim in item.claims)
-        return [
-            claim.judge(results, [item for item in self.items if claim in item.claims])
-            for claim in claims
-        ]
+        return tuple(
+            Finding(claim, results, [item for item in self.items if claim in item.claims])
+            for claim in self.all_claims.values()
+        )
 
     def exhibit(self, results: Results) -> Exhibit:
         findings = self.findings(results)
-        chart = against_ncl(results, [item for item in self.items if isinstance(item, ErrorTable)])
-        notes = [WEAK_RUN if results.is_quick else "", HOW_WE_JUDGE]
-        return Exhibit(self, notes, [chart], findings_frame(findings), [findings_sheet(findings)])
+        notes = ["" if results.has_grid else WEAK_RUN, HOW_WE_JUDGE]
+        chart, sheet = outcome_shares(findings), findings_sheet(findings)
+        return Exhibit(self, notes, [chart], findings_frame(findings), [sheet])

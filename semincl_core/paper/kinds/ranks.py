@@ -10,9 +10,9 @@ from semincl_core.bench.sheet import Cell, Sheet
 from semincl_core.figures.chart import Axis, Chart
 from semincl_core.figures.style import number
 from semincl_core.paper.kinds import looks
-from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
-from semincl_core.paper.kinds.tables import OURS, OURS_LAST_COLUMN, PUBLISHED, ErrorTable
-from semincl_core.paper.plan import PUBLISHED_ONLY, SEMINCL
+from semincl_core.paper.kinds.item import Exhibit, Item
+from semincl_core.paper.kinds.tables import GARBLED, OURS, OURS_LAST_COLUMN, PUBLISHED, ErrorTable
+from semincl_core.paper.plan import SEMINCL
 from semincl_core.paper.results import Results
 
 _MARKERS_AND_OFFSETS = {
@@ -37,6 +37,10 @@ class RankFigure(Item):
     def source(self) -> Item:
         return self.table
 
+    @property
+    def shown_methods(self) -> tuple[str, ...]:
+        return self.ranked
+
     def exhibit(self, results: Results) -> Exhibit:
         by_rate: dict[float, dict[str, pd.DataFrame]] = {}
         summaries = []
@@ -46,9 +50,12 @@ class RankFigure(Item):
         ranks = pd.concat(summaries, ignore_index=True)
         lettered = zip("abcd", sorted(by_rate), strict=False)
         panels = [self._panel(f"({at}) {rate:.0%} labeled", by_rate[rate]) for at, rate in lettered]
-        notes = [_HOW_TO_READ, self.table.targets_note]
-        if set(self.ranked) & set(PUBLISHED_ONLY):
-            notes.append(PUBLISHED_ONLY_NOTE)
+        notes = [
+            _HOW_TO_READ,
+            self.reading_note(results),
+            self.table.targets_note,
+            self.table.garbled_note,
+        ]
         return Exhibit(self, notes, panels, ranks, [self._sheet(ranks)], most_panel_rows=1)
 
     def _ranks(self, results: Results) -> Iterator[tuple[str, float, pd.DataFrame]]:
@@ -78,7 +85,7 @@ class RankFigure(Item):
         for source, ranks in ranks_by_source.items():
             marker, offset = _MARKERS_AND_OFFSETS[source]
             traces.append(rank_bars(source, ranks, marker, all_pairs=False, offset=offset))
-        methods = method_axis([marked(method) for method in self.ranked])
+        methods = method_axis(self.ranked)
         return Chart(title, Axis("mean rank (1 is best)", (0.0, 6.0)), methods, traces)
 
     def _sheet(self, ranks: pd.DataFrame) -> Sheet:
@@ -90,6 +97,7 @@ class RankFigure(Item):
                 Cell(f"{r.mean_rank:.2f}", "", r.differs_from_semincl) for r in own.itertuples()
             )
             test = f"{n_sets:.0f}", f"{critical:.2f}", number(p, 2)
-            rows.append([f"{rate:.0%}", source, *means, *test])
-        header = ["Labeled", "Source", *map(marked, self.ranked), "Sets", "CD", "Friedman p"]
+            is_unsure = source == PUBLISHED and rate in set(self.table.garbled["label_rate"])
+            rows.append([f"{rate:.0%}", source + GARBLED * is_unsure, *means, *test])
+        header = ["Labeled", "Source", *self.ranked, "Sets", "CD", "Friedman p"]
         return Sheet("Mean ranks. A bold rank is at least one CD from SemiNCL's", header, rows)

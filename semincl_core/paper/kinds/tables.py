@@ -16,9 +16,9 @@ from semincl_core.figures import style
 from semincl_core.figures.chart import Axis, Chart, dots, line
 from semincl_core.paper import plan
 from semincl_core.paper.kinds import looks
-from semincl_core.paper.kinds.item import PUBLISHED_ONLY_NOTE, Exhibit, Item, marked
+from semincl_core.paper.kinds.item import Exhibit, Item
 from semincl_core.paper.plan import NCL, SEMINCL, Protocol
-from semincl_core.paper.readings import Reading
+from semincl_core.paper.readings import ON_REAL_SETS, Reading, grid
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import CATALOGUE, LAST_COLUMN
 
@@ -26,6 +26,7 @@ from semincl_core.paper.sets import CATALOGUE, LAST_COLUMN
 PUBLISHED, OURS, OURS_LAST_COLUMN = "published", "ours", "ours, last columns as targets"
 GRID_RATE = 0.1
 """The label rate at which the tables run under every reading. Both tables print it."""
+GARBLED = "\u00a0?"
 _SLOWEST_CELL = "adult", "COREG"
 _CELL = ["dataset", "label_rate", "method"]
 _MEDIUM_ROWS, _LARGE_ROWS = 2000, 20_000
@@ -74,6 +75,38 @@ class ErrorTable(Item):
         twice = printed[printed["dataset"].isin(self.sets_with_two_targets)]
         return pd.concat([printed, twice.assign(dataset=twice["dataset"] + LAST_COLUMN)])
 
+    @property
+    def garbled(self) -> pd.DataFrame:
+        return self.published.dropna(subset="note")
+
+    @property
+    def garbled_note(self) -> str:
+        if not (count := sum(~self.garbled["dataset"].str.endswith(LAST_COLUMN))):
+            return ""
+        return (
+            f"In our copy of the paper, {count} published cells are garbled and may be misread. "
+            "Published ratios and ranks use them too. Tables and charts mark them with “?”."
+        )
+
+    def closest_note(self, results: Results) -> str:
+        """Names the reading under which SemiNCL's and NCL's errors are nearest to the printed ones."""
+        printed = self.errors(results, (SEMINCL, NCL), PUBLISHED).xs(GRID_RATE, level="label_rate")
+        misses = {}
+        for reading in grid(ON_REAL_SETS) if results.has_grid else ():
+            ours = self.grid_errors(results, (SEMINCL, NCL), reading) * (
+                100 if self.in_percent else 1
+            )
+            if not (ratios := (ours / printed).dropna()).empty:
+                misses[reading] = np.median(np.maximum(ratios, 1 / ratios))
+        if len(misses) < 2:
+            return ""
+        closest = min(misses, key=misses.__getitem__)
+        return (
+            f"The reading that comes closest to the published errors of SemiNCL and NCL has "
+            f"{closest.describe(ON_REAL_SETS)}. Its errors differ from them by a median factor of "
+            f"{misses[closest]:.2f}. It is only one of {len(misses)} readings."
+        )
+
     def levels(self, dataset: str, method: str, protocol: Protocol, n_rows: int) -> Sequence[float]:
         if method in plan.PAIRWISE and CATALOGUE[dataset].n_rows > _LARGE_ROWS:
             return ()  # The paper also leaves these cells empty.
@@ -102,11 +135,10 @@ class ErrorTable(Item):
 
         A set with two targets counts once. A set is left out if one of the methods lacks it.
         """
-        means = printed = self.published.pivot(index=_CELL[:2], columns="method", values="mean")
-        if source != PUBLISHED:
-            borrowed = [method for method in methods if method in plan.PUBLISHED_ONLY]
-            ours = [method for method in methods if method not in borrowed]
-            means = mean_errors(self.runs(results), ours).join(printed[borrowed])
+        if source == PUBLISHED:
+            means = self.published.pivot(index=_CELL[:2], columns="method", values="mean")
+        else:
+            means = mean_errors(self.runs(results), methods)
         ending = "" if source == OURS_LAST_COLUMN else LAST_COLUMN
         skipped = [name + ending for name in self.sets_with_two_targets]
         means = means.drop(skipped, level="dataset", errors="ignore")
@@ -137,15 +169,15 @@ class ErrorTable(Item):
         return rank(self.errors(results, methods, source))
 
     def exhibit(self, results: Results) -> Exhibit:
-        unrun = [name for name in plan.PUBLISHED_ONLY if name in set(self.published["method"])]
-        columns = [*self.methods, *unrun]
-        notes = [_HOW_TO_READ, self.targets_note, "* We added this column."]
-        notes += [PUBLISHED_ONLY_NOTE if unrun else "", *self.data_notes(results)]
+        columns = list(self.methods)
+        notes = [_HOW_TO_READ, self.reading_note(results), self.closest_note(results)]
+        notes += [self.targets_note, "* We added this column.", self.garbled_note]
+        notes += self.data_notes(results)
         if most_rows := results.settings.get("protocol", {}).get("most_rows"):
             notes.append(f"This quick run uses at most {most_rows:,} rows of each set.")
         cells = self._cells(results, columns)
         sheets = [self._sheet(rate, own, columns) for rate, own in cells.groupby("label_rate")]
-        return Exhibit(self, notes, [against_ncl(results, [self])], cells, sheets)
+        return Exhibit(self, notes, [self._against_ncl(results)], cells, sheets)
 
     def _cells(self, results: Results, methods: list[str]) -> pd.DataFrame:
         """A row for each cell, with our numbers beside the published ones."""
@@ -170,7 +202,7 @@ class ErrorTable(Item):
     def _sheet(self, label_rate: float, cells: pd.DataFrame, methods: list[str]) -> Sheet:
         in_paper = [SEMINCL, NCL, *self.rivals]
         added = set(self.methods) - set(in_paper)
-        first, *others = (f"{name}\u00a0*" if name in added else marked(name) for name in methods)
+        first, *others = (f"{name}\u00a0*" if name in added else name for name in methods)
         rows: list[list[Cell | str]] = []
         for name, own in cells.groupby("dataset", sort=False):
             own = own.set_index("method").reindex(methods).fillna({"runs": 0})
@@ -187,28 +219,30 @@ class ErrorTable(Item):
         if 0 < cell.runs < usual_splits:
             ours += f" ({_splits(cell.runs)})"
         published = self._mean_and_deviation(cell.published_mean, cell.published_std)
+        published += GARBLED if pd.notna(cell.published_note) else ""
         return Cell(ours, published, cell.is_best)
 
     def _mean_and_deviation(self, mean: float, deviation: float) -> str:
         digits = ".3g" if mean >= 100 else ".1f" if self.in_percent else ".3f"
         return "±".join(f"{value:{digits}}" for value in (mean, deviation) if pd.notna(value))
 
-
-def against_ncl(results: Results, tables: Sequence[ErrorTable]) -> Chart:
-    """The paper's main result, with one point for each set."""
-    traces = []
-    for source, marker in {PUBLISHED: looks.PUBLISHED, OURS: looks.OURS}.items():
-        ratios = pd.concat([table.error_ratios(results, SEMINCL, NCL, source) for table in tables])
-        traces.append(dots(source, ratios.index.tolist(), ratios, marker))
-    order = [name for table in tables for name in table.sets if name in traces[0]["x"]]
-    sets = {"type": "category", "categoryarray": order, "tickangle": -45}
-    doublings = {"tickvals": [2.0**power for power in range(-3, 7)], "tickformat": "~g"}
-    return Chart(
-        "SemiNCL's error divided by NCL's. Below 1, SemiNCL is better",
-        Axis("data set", options=sets | {"title": {"text": ""}, "automargin": True}),
-        Axis("ratio of mean errors", log=True, options=doublings),
-        [line("NCL", order, np.ones(len(order)), style.NCL), *traces],
-    )
+    def _against_ncl(self, results: Results) -> Chart:
+        """The paper's main result, with one point for each set."""
+        unsure = set(self.garbled.loc[self.garbled["method"].isin([SEMINCL, NCL]), "dataset"])
+        labels = {name: name + GARBLED * (name in unsure) for name in self.sets}
+        traces = []
+        for source, marker in {PUBLISHED: looks.PUBLISHED, OURS: looks.OURS}.items():
+            ratios = self.error_ratios(results, SEMINCL, NCL, source)
+            traces.append(dots(source, [labels[name] for name in ratios.index], ratios, marker))
+        order = [label for label in labels.values() if label in traces[0]["x"]]
+        sets = {"type": "category", "categoryarray": order, "tickangle": -45}
+        doublings = {"tickvals": [2.0**power for power in range(-3, 7)], "tickformat": "~g"}
+        return Chart(
+            "SemiNCL's error divided by NCL's. Below 1, SemiNCL is better",
+            Axis("data set", options=sets | {"title": {"text": ""}, "automargin": True}),
+            Axis("ratio of mean errors", log=True, options=doublings),
+            [line("NCL", order, np.ones(len(order)), style.NCL), *traces],
+        )
 
 
 def _splits(count: float) -> str:

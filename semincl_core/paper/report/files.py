@@ -14,8 +14,10 @@ from semincl_core.figures import style
 from semincl_core.figures.chart import NO_SHARE_BUTTON
 from semincl_core.paper.contents import OVERVIEW
 from semincl_core.paper.kinds.item import Exhibit
+from semincl_core.paper.report import curves
 from semincl_core.paper.report.findings import findings_html
 from semincl_core.paper.results import Results
+from semincl_core.paper.verdicts import Finding
 
 _PAGE_STYLE = f"""
 body {{ max-width: 1240px; margin: 1.5rem auto; padding: 0 1rem; color: {style.INK};
@@ -66,6 +68,7 @@ def figure(exhibit: Exhibit) -> go.Figure:
         font={"color": style.INK, "size": 13, "family": "Arial, Helvetica, sans-serif"},
         legend={"orientation": "h", "x": 0, "y": 1 + 0.11 / n_rows, "yanchor": "bottom"},
         showlegend=True,
+        barmode="stack",
         margin={"l": 80, "r": 20, "t": 90, "b": 55},
     )
 
@@ -75,14 +78,14 @@ def report(results: Results, exhibits: Sequence[Exhibit], left_out: Mapping[str,
     settings = results.settings
     parts = [
         "<p>Chen, Jiang and Yao, “Semisupervised Negative Correlation Learning”, IEEE TNNLS, 2018. "
-        "The paper leaves some settings open, so a claim that is not reproduced here may hold with "
-        f"settings that we did not try. This report has {len(results.runs):,} runs of the "
+        "The paper leaves some details open, so we judge each claim under many readings. Click a "
+        f"claim to see them all. This report has {len(results.runs):,} runs of the "
         f"{escape(settings['protocol']['name'])} protocol, with seed {settings['seed']}.</p>"
     ]
     for exhibit in exhibits:
         parts.append(f"<h2>{escape(exhibit.item.title)}</h2>")
         if exhibit.item is OVERVIEW:
-            parts += [_body(exhibit, []), findings_html(OVERVIEW.findings(results))]
+            parts += [_body(exhibit, []), findings_html(OVERVIEW.findings(results), _curve_html)]
         else:
             parts.append(_body(exhibit, exhibit.sheets))
     if left_out:
@@ -94,11 +97,24 @@ def report(results: Results, exhibits: Sequence[Exhibit], left_out: Mapping[str,
     return _page("Reproducing the SemiNCL paper", "\n".join(parts))
 
 
+def curve_figure(found: Finding) -> go.Figure:
+    size = {"width": 1000, "height": curves.curve_height(found) + 60}
+    return curves.specification_curve(found).to_plotly().update_layout(size)
+
+
+def _curve_html(found: Finding) -> str:
+    return "" if found.is_weak else _figure_html(curve_figure(found), found.claim.name)
+
+
+def _figure_html(figure: go.Figure, name: str) -> str:
+    options = {"div_id": name, "config": {"displaylogo": False}}
+    chart = figure.to_html(include_plotlyjs=False, full_html=False, **options)
+    return f'<div class="figure">{chart}</div>'
+
+
 def _body(exhibit: Exhibit, sheets: Sequence[Sheet]) -> str:
-    options = {"div_id": exhibit.item.name, "config": {"displaylogo": False}}
-    chart = figure(exhibit).to_html(include_plotlyjs=False, full_html=False, **options)
-    tables = "".join(sheet.html() for sheet in sheets)
-    return f'<div class="figure">{chart}</div><p>{escape(exhibit.caption)}</p>{tables}'
+    chart = _figure_html(figure(exhibit), exhibit.item.name)
+    return f"{chart}<p>{escape(exhibit.caption)}</p>{''.join(sheet.html() for sheet in sheets)}"
 
 
 def _page(title: str, body: str) -> str:
