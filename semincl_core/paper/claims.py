@@ -117,6 +117,11 @@ def _compared(subject: str, baseline: str) -> Callable[[float], str]:
     return in_words
 
 
+def _places_behind(gap: float) -> str:
+    side = "ahead of" if gap < 0 else "behind"
+    return f"SemiNCL ranked {abs(gap):.1f} places {side} its best rival"
+
+
 def _sinc_remarks(found: Finding) -> Iterator[str]:
     yield from _saddle_remark(found, plan.CURVE)
     against_ncl = replace(found, claim=replace(found.claim, samples=_ratio(plan.CURVE)))
@@ -304,15 +309,13 @@ def on_real_sets(problem: str) -> tuple[Claim, Claim]:
     beats_rivals = Claim(
         name=f"rivals-{problem}",
         title=f"SemiNCL beats the other methods in {problem}",
-        statement=f"SemiNCL has the best overall performance in {problem} (abstract, section IV-D).",
+        statement=f"SemiNCL has the best overall performance in {problem} (section IV-D).",
         measure=f"SemiNCL's mean rank minus that of the best rival, {at_rate}",
         axis="places behind",
         rule=EVERY_MEAN_NEGATIVE,
         open_points=OPEN_POINTS[SEMINCL],
         samples=_rank_gaps,
-        in_words=lambda gap: (
-            f"SemiNCL ranked {abs(gap):.1f} places {'ahead of' if gap < 0 else 'behind'} its best rival"
-        ),
+        in_words=_places_behind,
         remarks=_rival_remarks,
     )
     return beats_ncl, beats_rivals

@@ -51,9 +51,6 @@ class Reading(Declared):
         Choice("Layout", "Where the clusters of Fig. 3 are.", {name: name for name in LAYOUTS}),
     )
 
-    def __post_init__(self) -> None:
-        self.check()
-
     @classmethod
     def from_key(cls, key: str) -> "Reading":
         return cls().updated(dict(part.split("=") for part in key.split()))

@@ -170,8 +170,9 @@ def _fetch(name: str) -> tuple[pd.DataFrame, pd.Series, str]:
     socket.setdefaulttimeout(STALL_SECONDS)  # scikit-learn sets no time limit of its own.
     try:
         with warnings.catch_warnings():
-            # It warns of retries, and of a target that OpenML flags as ignored, as bupa's is.
+            # It warns of retries, of a damaged cache, and of a target that OpenML flags as ignored.
             warnings.simplefilter("ignore", UserWarning)
+            warnings.simplefilter("ignore", RuntimeWarning)
             inputs, target = datasets.fetch_openml(
                 data_id=entry.openml_id,
                 target_column=entry.openml_target,

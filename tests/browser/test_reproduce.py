@@ -4,11 +4,11 @@ from playwright.sync_api import expect
 def test_the_verdicts_open_on_a_chart_and_lead_to_a_table(visit):
     visitor = visit("reproduce")
     expect(visitor.chart()).to_be_in_viewport(ratio=1)
-    assert len(visitor.trace("ours")) >= 20
+    assert len(visitor.trace("for the claim")) >= 20
     claim = visitor.page.locator(".claim").first
     expect(claim).to_be_in_viewport()
     claim.locator("summary").click()
-    expect(claim.get_by_text("A check passes if")).to_be_visible()
+    expect(claim.get_by_text("The paper says")).to_be_visible()
 
     visitor.page.get_by_text("Table IV", exact=True).click()
     visitor.expect_in_link("item=table4")
@@ -18,13 +18,15 @@ def test_the_verdicts_open_on_a_chart_and_lead_to_a_table(visit):
 
 
 def test_a_live_rerun_replaces_the_figure_and_gives_it_back(visit):
-    visitor = visit("reproduce?item=fig2")
-    before = visitor.trace("λ2 = 0")
-    visitor.page.get_by_text("Rerun it live").click()
+    visitor = visit("reproduce?item=fig2&alpha=0.02")
+    before = visitor.trace("SemiNCL")
+    visitor.page.get_by_text("Rerun it under any reading").click()
     visitor.press("Rerun")
     expect(visitor.page.get_by_role("progressbar")).to_be_visible()
-    expect(visitor.page.get_by_text("Showing your rerun")).to_be_visible(timeout=60_000)
-    assert visitor.settle().trace("λ2 = 0") != before
+    expect(visitor.page.get_by_text("one reading of the paper: α = 0.02")).to_be_visible(
+        timeout=60_000
+    )
+    assert visitor.settle().trace("SemiNCL") != before
     visitor.press("Back to the recorded results")
-    expect(visitor.page.get_by_text("Showing your rerun")).to_be_hidden()
-    assert visitor.settle().trace("λ2 = 0") == before
+    expect(visitor.page.get_by_text("This is a live rerun of")).to_be_hidden()
+    assert visitor.settle().trace("SemiNCL") == before

@@ -1,196 +1,176 @@
 """Each claim is judged on made-up runs in which it is true, and on runs in which it is false."""
 
 import re
-from itertools import product
+from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from semincl_core.experiments.intervals import Estimate
 from semincl_core.paper import claims, plan
-from semincl_core.paper.contents import (
-    FIG_2,
-    FIG_3,
-    FIG_6,
-    FIG_7,
-    OVERVIEW,
-    TABLE_2,
-    TABLE_4,
-    TABLE_6,
-)
-from semincl_core.paper.plan import DEFAULTS, NCL, NCL_DEFAULTS, PRINTED, SEMINCL, Task
+from semincl_core.paper.contents import FIG_7, OVERVIEW, TABLE_4
+from semincl_core.paper.plan import NCL, SEMINCL
+from semincl_core.paper.readings import DEFAULT, ON_REAL_SETS, Reading, grid
+from semincl_core.paper.report.findings import details, headline
 from semincl_core.paper.results import Results, recorded
-from semincl_core.paper.verdicts import (
-    CONDITIONAL,
-    HOLDS,
-    NOT_REPRODUCED,
-    UNMEASURED,
-    Check,
-    Finding,
-)
+from semincl_core.paper.verdicts import CONTRADICTED, HOLDS, INCONCLUSIVE, SOMETIMES, Finding
 
 ROOT = Path(__file__).parents[2]
-COUNTS = (250, 500, 1000, 2000)
+SMALL = plan.Protocol("standard", 12, (1, 1, 1), (1, 1, 1), 12, 1, 1, most_unlabeled=1000)
+SETTINGS = {"protocol": asdict(SMALL)}
+FALLING, RISING = [7, 6, 5, 4, 3, 2, 1], [1, 2, 3, 4, 5, 6, 7]
 
 
-def runs(items, values, levels=(0,), where=lambda task: True, otherwise=None):
-    """Six seeds of every set and method. `values` is a dict, or makes one from a task."""
-    made = []
-    for item in items:
-        for cell in product(item.sets, item.methods, levels, range(6)):
-            task = Task(item.name, *cell)
-            own = values if where(task) else otherwise
-            made.append(task._asdict() | (own(task) if callable(own) else own))
-    return made
+@cache
+def tasks(item):
+    return item.tasks(SMALL, 0, dict.fromkeys(item.real_sets, 5000))
 
 
-def examples(where=lambda task: True, **changes):
-    """All claims about the examples are true, except for these changes."""
-    true = {"errors": [0.9, 0.4, 0.3, 0.2], "ncl_error": 0.25, "descent_gap": 0.009}
-    true |= {"minima_past_bound": 0.0, "minima_inside_rule": 1.0, "is_saddle": False}
-    return runs([FIG_2, FIG_3], true | changes, where=where, otherwise=true)
+def judge(name, measure, settings=SETTINGS):
+    """`measure` makes the measurements of a task."""
+    claim = OVERVIEW.all_claims[name]
+    items = [item for item in OVERVIEW.items if claim in item.claims]
+    runs = [task._asdict() | measure(task) for item in items for task in tasks(item)]
+    return Finding(claim, Results(settings, runs), items)
 
 
-def tables(where=lambda task: True, **errors):
-    """SemiNCL and its version with our defaults beat all others, except for these changes."""
-    true = {SEMINCL: 0.19, DEFAULTS: 0.19}
-    return runs(
-        [TABLE_2, TABLE_4],
-        lambda task: {"error": (true | errors if where(task) else true).get(task.method, 0.2)},
-        levels=[0.1],
-    )
+def errors(ours, **others):
+    return lambda task: {"error": ({SEMINCL: ours} | others).get(task.method, 0.2)}
 
 
-def large_sets(rises_on):
-    def error(task):
-        falls = task.method == SEMINCL and task.dataset not in rises_on
-        return {"error": 1 / task.level if falls else task.level}
-
-    return runs([FIG_6, FIG_7], error, COUNTS)
+def growing(power):
+    return lambda task: {"error": 0.1 * (task.level / 250) ** power, "chance_error": 1.0}
 
 
-def costs(time=1.19, memory=1.19):
+def costs(time, memory):
     def cost(task):
         rows, powers = task.level + 100, (2, 2) if task.method in plan.PAIRWISE else (time, memory)
         return {"fit_seconds": rows ** powers[0], "peak_megabytes": rows ** powers[1]}
 
-    return runs([TABLE_6], cost, COUNTS)
+    return cost
 
 
-def printed(task):
-    return task.method == PRINTED
+def fixed(**values):
+    return lambda task: values
 
 
-def one_seed(task):
-    return task.seed == 0
+def where(condition, then, otherwise):
+    return lambda task: (then if condition(task) else otherwise)(task)
 
 
-def one_fit(task):
-    return task[1:] == ("hooks", PRINTED, 0, 0)
-
-
-def regression(task):
-    return task.item == TABLE_2.name
-
-
-LEVEL = [0.25] * 4  # equal to NCL's error at every number of unlabeled points
-BOTH_LOSE = {SEMINCL: 0.21, DEFAULTS: 0.21}
-CASES = {
-    claims.helps_on_sinc: [
-        (examples(), HOLDS),
-        (examples(ncl_error=0.19), CONDITIONAL),  # It still beats λ2 = 0.
-        (examples(printed, errors=LEVEL), CONDITIONAL),
-        (examples(errors=LEVEL), NOT_REPRODUCED),
-        (examples(errors=[0.3, 0.1, 0.1, 0.4]), NOT_REPRODUCED),
-        (examples(one_seed, errors=LEVEL), NOT_REPRODUCED),  # The interval reaches 1.
-    ],
-    claims.error_falls_on_sinc: [
-        (examples(errors=[0.1, 0.4, 0.3, 0.2]), HOLDS),
-        (examples(printed, errors=LEVEL), CONDITIONAL),
-        (examples(errors=[0.9, 0.2, 0.2, 0.2]), NOT_REPRODUCED),
-        (examples(errors=[0.9, 0.2, 0.3, 0.4]), NOT_REPRODUCED),
-    ],
-    claims.boundary_improves: [
-        (examples(lambda task: task.dataset == "crossed", errors=LEVEL), HOLDS),
-        (examples(lambda task: task[1:3] != ("rows", PRINTED), errors=LEVEL), CONDITIONAL),
-        (examples(printed, errors=LEVEL), CONDITIONAL),
-        (examples(lambda task: task.dataset != "crossed", errors=LEVEL), NOT_REPRODUCED),
-        (examples(ncl_error=0.19), NOT_REPRODUCED),
-    ],
-    claims.no_minimum_past_bound: [
-        (examples(), HOLDS),
-        (examples(one_fit, minima_past_bound=0.1), NOT_REPRODUCED),
-    ],
-    claims.working_rule_is_safe: [
-        (examples(), HOLDS),
-        (examples(one_fit, minima_inside_rule=34 / 35), NOT_REPRODUCED),
-    ],
-    claims.descent_converges: [
-        (examples(), HOLDS),
-        (examples(printed, descent_gap=np.nan), CONDITIONAL),
-        (examples(one_seed, descent_gap=0.011), NOT_REPRODUCED),
-    ],
-    claims.beats_ncl: [
-        (tables(Manifold=0.1), HOLDS),
-        (tables(regression, **{NCL: 0.1, NCL_DEFAULTS: 0.1}), CONDITIONAL),
-        (tables(**{NCL: 0.1}), CONDITIONAL),  # Our defaults have a baseline of their own.
-        (tables(**{NCL: 0.19, NCL_DEFAULTS: 0.19}), NOT_REPRODUCED),
-        (tables(**BOTH_LOSE), NOT_REPRODUCED),
-    ],
-    claims.beats_rivals: [
-        (tables(NCL=0.1), HOLDS),
-        (tables(regression, Manifold=0.1), CONDITIONAL),
-        (tables(SemiNCL=0.21), CONDITIONAL),
-        (tables(Manifold=0.1), NOT_REPRODUCED),  # Beating all but the best rival is not enough.
-        (tables(Manifold=0.19), NOT_REPRODUCED),
-        (tables(lambda task: task.dataset < "o", Manifold=0.1), NOT_REPRODUCED),
-        (tables(**BOTH_LOSE), NOT_REPRODUCED),
-    ],
-    claims.error_falls_on_large_sets: [
-        (large_sets(rises_on=["acoustic"]), HOLDS),
-        (large_sets(rises_on=["secstr"]), CONDITIONAL),
-        (large_sets(rises_on=["kin40k", "sarcos", "secstr"]), NOT_REPRODUCED),
-    ],
-    claims.cost_is_linear: [
-        (costs(), HOLDS),
-        (costs(time=1.21), NOT_REPRODUCED),
-        (costs(memory=1.21), NOT_REPRODUCED),
-    ],
+TRUE_AND_FALSE = {
+    "sinc": (fixed(errors=[2, 9, 9, 9, 9, 9, 1.9]), fixed(errors=[2, 1, 1, 1, 1, 1, 2.1])),
+    "sinc-trend": (fixed(errors=FALLING), fixed(errors=RISING)),
+    "boundary": (fixed(error=0.19, ncl_error=0.2), fixed(error=0.21, ncl_error=0.2)),
+    "bound": (fixed(minima_past_bound=0.0), fixed(minima_past_bound=0.1)),
+    "rule": (fixed(minima_inside_rule=1.0), fixed(minima_inside_rule=34 / 35)),
+    "descent": (fixed(descent_gap=0.009), fixed(descent_gap=0.011)),
+    "ncl-regression": (errors(0.19, Manifold=0.1), errors(0.19, NCL=0.18)),
+    "ncl-classification": (errors(0.19), errors(0.21)),
+    "rivals-regression": (errors(0.19, NCL=0.1), errors(0.19, Manifold=0.1)),
+    "rivals-classification": (errors(0.19), errors(0.19, RegBoost=0.1)),
+    "large-sets": (growing(-0.1), growing(0.1)),
+    "cost": (costs(1.19, 1.19), costs(1.21, 1)),
 }
 
 
-@pytest.mark.parametrize("claim", CASES, ids=lambda claim: claim.make_checks.__name__)
-def test_verdicts_follow_the_runs(claim):
-    items = [item for item in OVERVIEW.items if claim in item.claims]
-    verdicts = [claim.judge(Results({}, made), items).verdict for made, _ in CASES[claim]]
-    assert verdicts == [expected for _, expected in CASES[claim]]
+@pytest.mark.parametrize("name", OVERVIEW.all_claims)
+def test_verdicts_follow_the_runs(name):
+    true, false = TRUE_AND_FALSE[name]
+    assert [judge(name, made).verdict for made in (true, false)] == [HOLDS, CONTRADICTED]
 
 
-def test_every_claim_has_a_true_and_a_false_case_and_needs_runs():
-    for finding in OVERVIEW.findings(Results({}, [])):
-        assert {HOLDS, NOT_REPRODUCED} <= {verdict for _, verdict in CASES[finding.claim]}
-        assert finding.verdict == UNMEASURED
+@pytest.mark.parametrize(
+    ("name", "measure", "verdict"),
+    [
+        ("sinc", fixed(errors=[1] * 7), INCONCLUSIVE),
+        ("sinc-trend", fixed(errors=[1] * 7), INCONCLUSIVE),
+        ("sinc-trend", fixed(errors=[90, 9, 1, 1, 1, 1, 1]), SOMETIMES),  # It depends on the range.
+        ("boundary", where(lambda task: task.seed % 2, *TRUE_AND_FALSE["boundary"]), INCONCLUSIVE),
+        ("rule", where(lambda task: task.seed, *TRUE_AND_FALSE["rule"]), CONTRADICTED),
+        ("descent", where(lambda task: task.reading, *TRUE_AND_FALSE["descent"]), SOMETIMES),
+        ("descent", fixed(descent_gap=np.nan), CONTRADICTED),
+        ("rivals-regression", errors(0.19, Manifold=0.19), INCONCLUSIVE),
+        ("cost", costs(1, 1.21), CONTRADICTED),
+    ],
+)
+def test_cases_between_true_and_false(name, measure, verdict):
+    assert judge(name, measure).verdict == verdict
 
 
-def test_a_check_without_an_interval_gives_no_verdict():
-    clear, unclear = Estimate(0.4, 0.3, 0.5, 9), Estimate(0.4, n=5)
-    checks = [Check("paper", "", clear), Check("paper", "", unclear), Check("condition", "", clear)]
-    assert Finding(claims.beats_ncl, checks).verdict == UNMEASURED
+@pytest.mark.parametrize(("n_lucky", "verdict"), [(0, SOMETIMES), (2, INCONCLUSIVE)])
+def test_one_reading_among_many_needs_more_than_luck(n_lucky, verdict):
+    """With 10 wins on 12 sets a reading's own interval passes, as it would by chance among 24."""
+    lost = TABLE_4.sets[:n_lucky]
+    found = judge(
+        "ncl-classification",
+        where(lambda task: task.reading or task.dataset in lost, errors(0.21), errors(0.19)),
+    )
+    assert found.with_outcome("supports") == [DEFAULT]
+    assert found.verdict == verdict
+
+
+def test_a_weak_run_is_inconclusive_however_clear_it_looks():
+    quick = {"protocol": asdict(replace(SMALL, grid_splits=0))}
+    for made in TRUE_AND_FALSE["bound"]:
+        assert judge("bound", made, quick).verdict == INCONCLUSIVE
+        few = where(lambda task: task.seed < 2, made, fixed(refused=True))
+        assert judge("bound", few).verdict == INCONCLUSIVE
+        part = where(lambda task: task.reading, made, fixed(refused=True))
+        assert judge("bound", part).verdict == INCONCLUSIVE
+    assert {found.verdict for found in OVERVIEW.findings(Results(SETTINGS, []))} == {INCONCLUSIVE}
+
+
+@pytest.mark.parametrize(("chance", "verdict"), [(0.104, HOLDS), (0.2, CONTRADICTED)])
+def test_a_set_on_which_nothing_beats_guessing_does_not_count(chance, verdict):
+    def worsening(task):
+        return growing(1)(task) | {"chance_error": chance}
+
+    found = judge("large-sets", where(lambda t: t.dataset == "secstr", worsening, growing(-0.1)))
+    assert found.verdict == verdict
+    assert any(FIG_7.chance_notes(found.results)) == (verdict == HOLDS)
+
+
+def test_the_first_sentence_says_who_did_better_and_by_how_much():
+    for ours, words in {0.16: "20% lower than", 0.21: "5.0% higher than", 0.6: "3.0 times"}.items():
+        assert f"SemiNCL's error was {words}" in headline(judge("ncl-regression", errors(ours)))
+    found = judge("rivals-regression", errors(0.19, RF=0.1))
+    assert "1.0 places behind its best rival" in headline(found)
+    assert claims.COST_IS_LINEAR.in_words(1) == "twice as many rows cost 2.0 times as much"
+
+
+def test_the_closest_reading_is_named_as_one_of_many():
+    closest = Reading(alpha=0.02, tune_bases=False, centres="labeled")
+    printed = TABLE_4.published.set_index(["dataset", "label_rate", "method"])["mean"]
+
+    def measure(task):
+        factor = 1.1 if task.reading == plan.reading_key(closest, task.method) else 2
+        is_ours = task.method in (SEMINCL, NCL)
+        return {
+            "error": factor * printed[task.dataset, task.level, task.method] / 100 if is_ours else 1
+        }
+
+    text = " ".join(details(judge("ncl-classification", measure)))
+    assert f"has {closest.describe(ON_REAL_SETS)}. Its errors differ" in text
+    assert f"factor of 1.10. It is only one of {len(grid(ON_REAL_SETS))} readings" in text
 
 
 @pytest.fixture(scope="module")
-def recorded_verdicts():
-    return {found.claim.title: found.verdict for found in OVERVIEW.findings(recorded())}
+def recorded_findings():
+    return {found.claim.title: found for found in OVERVIEW.findings(recorded())}
 
 
-def test_the_manual_gives_the_recorded_verdicts(recorded_verdicts):
+def test_the_manual_gives_the_recorded_verdicts_and_counts(recorded_findings):
     text = (ROOT / "docs" / "reproduce.md").read_text("utf-8")
-    rows = re.findall(r"^\| (.+?) \| \*\*(.+?)\*\* \|", text, re.MULTILINE)
-    assert {title: verdict.lower() for title, verdict in rows} == recorded_verdicts
+    rows = re.findall(r"^\| (.+?) \| \*\*(.+?)\*\* \| (\d+) / (\d+) / (\d+) \|", text, re.MULTILINE)
+    assert {title: (verdict.lower(), *map(int, counts)) for title, verdict, *counts in rows} == {
+        title: (f.verdict, *(len(f.with_outcome(o)) for o in ("supports", "unclear", "opposes")))
+        for title, f in recorded_findings.items()
+    }
 
 
-def test_the_readme_gives_the_recorded_verdicts(recorded_verdicts):
+def test_the_readme_gives_the_recorded_verdicts(recorded_findings):
     """The README has a bullet for each verdict, which quotes the titles of its claims."""
     text = (ROOT / "README.md").read_text("utf-8")
     bullets = re.findall(r"^- \*\*(.+?):\*\*(.*(?:\n  .*)*)", text, re.MULTILINE)
@@ -198,6 +178,6 @@ def test_the_readme_gives_the_recorded_verdicts(recorded_verdicts):
         (title, verdict.lower())
         for verdict, words in bullets
         for title in re.findall("“(.+?)”", " ".join(words.split()))
-        if verdict.lower() in (HOLDS, CONDITIONAL, NOT_REPRODUCED)
+        if verdict.lower() in (HOLDS, SOMETIMES, INCONCLUSIVE, CONTRADICTED)
     ]
-    assert sorted(stated) == sorted(recorded_verdicts.items())
+    assert sorted(stated) == sorted((title, f.verdict) for title, f in recorded_findings.items())

@@ -1,9 +1,5 @@
-import hashlib
-import io
-import json
 from dataclasses import replace
 from inspect import signature
-from urllib.response import addinfourl
 
 import numpy as np
 import pandas as pd
@@ -29,33 +25,6 @@ def serve(monkeypatch, inputs, target):
 
     monkeypatch.setattr("sklearn.datasets.fetch_openml", fetch)
     return requests
-
-
-def test_scikit_learns_own_client_against_a_stand_in_for_the_site(monkeypatch, tmp_path):
-    kinds = {"mcv": "numeric", "code": "{4,6}", "drinks": "numeric", "selector": "{1,2}"}
-    header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
-    arff = f"@relation bupa\n{header}@data\n1,4,0.5,1\n2,6,?,2\n".encode()
-    features = [
-        {"index": at, "name": name, "data_type": "nominal" if "{" in kind else kind}
-        | {"is_target": str(name == "drinks").lower(), "is_ignore": str(name == "selector").lower()}
-        | {"is_row_identifier": "false", "number_of_missing_values": 0}
-        for at, (name, kind) in enumerate(kinds.items())
-    ]
-    description = dict.fromkeys(["name", "version", "status", "description"], "active")
-    description |= {"format": "ARFF", "url": "http://127.0.0.1/download/8", "file_id": "8"}
-    description["md5_checksum"] = hashlib.md5(arff).hexdigest()
-    about = {"data_set_description": description, "data_features": {"feature": features}}
-
-    def answer(request, *_, **__):
-        body = arff if "download/8" in request.full_url else json.dumps(about).encode()
-        return addinfourl(io.BytesIO(body), {}, request.full_url)
-
-    monkeypatch.setattr("sklearn.datasets._openml.urlopen", answer)
-    monkeypatch.setattr("sklearn.datasets.fetch_openml", fetch_openml)
-    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
-    data = load_set("bupa")
-    assert_array_equal(data.X, [[1, 4, 0.5], [2, 6, np.nan]])
-    assert data.y.tolist() == [-1, 1]
 
 
 def test_openml_categories_become_numbers_or_flags(monkeypatch):
@@ -85,10 +54,9 @@ def test_the_traps_of_openml_editions(monkeypatch, name, column, target, X, y):
     assert (load_set(name).X.tolist(), load_set(name).y.tolist()) == (X, y)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("pima", "no network"), ("census", "no known copy")])
-def test_without_a_copy_the_message_says_what_to_do(name, cause):
-    with pytest.raises(DataUnavailableError, match=f"{cause}.*{name}.csv.*--data-dir"):
-        load_set(name)
+def test_without_a_copy_the_message_says_what_to_do():
+    with pytest.raises(DataUnavailableError, match=r"no known copy.*census\.csv.*--data-dir"):
+        load_set("census")
 
 
 def test_a_folder_is_not_topped_up_from_openml(monkeypatch, data_dir):

@@ -42,8 +42,8 @@ def tiny(monkeypatch):
     """Few runs, of the quickest methods."""
     monkeypatch.setitem(plan.PROTOCOLS, "standard", TINY)
     run_only(monkeypatch, ErrorTable, "RBF")
-    run_only(monkeypatch, GrowthFigure, "NCL", plan.CLOSED_FORM, "Manifold")
-    run_only(monkeypatch, GaussiansFigure, plan.PRINTED)
+    run_only(monkeypatch, GrowthFigure, "NCL", plan.CLOSED_FORM, "Manifold", "RegBoost")
+    run_only(monkeypatch, GaussiansFigure, plan.PICTURE)
 
 
 def numbers(runs):
@@ -185,6 +185,42 @@ def test_a_later_run_adds_to_the_report(data_dir, tmp_path):
     assert [path.parent.name[:7] for path in tmp_path.rglob("fig6.csv")] == ["earlier"]
 
 
+def test_another_reading_changes_the_figure_and_is_named(tmp_path):
+    def figure(*flags):
+        main(["fig2", "--out", str(tmp_path), "--no-images", *flags])
+        return pd.read_csv(tmp_path / "fig2.csv")
+
+    usual, other = figure(), figure("--set", "alpha=0.02", "--set", "fewest_unlabeled=50")
+    assert (usual["n_unlabeled"].min(), other["n_unlabeled"].min()) == (0, 50)
+    assert usual["error"].iloc[-1] != other["error"].iloc[-1]
+    assert "α = 0.02" in (tmp_path / "fig2.html").read_text("utf-8")
+    assert pd.read_csv(tmp_path / "earlier-1" / "fig2.csv").equals(usual)
+
+
+def test_recording_an_item_keeps_the_others(data_dir, tmp_path, monkeypatch):
+    monkeypatch.setattr(results, "RECORDED", tmp_path / "recorded.json.gz")
+    monkeypatch.setattr(results, "recorded", results.recorded.__wrapped__)
+    shared = [
+        "--record",
+        "--data-dir",
+        str(data_dir),
+        "--out",
+        str(tmp_path / "out"),
+        "--no-images",
+    ]
+    main(["fig6", *shared])
+    before = results.recorded().runs
+    for _ in range(2):
+        main(["fig2", *shared[:-2], str(tmp_path / "other"), "--no-images"])
+    after = results.recorded()
+    assert after.runs[: len(before)] == before
+    assert [run["method"] for run in after.runs[len(before) :]].count(plan.PICTURE) == 1
+    assert (after.settings["items"], list(after.settings["older_versions"])) == (
+        ["fig2", "fig6"],
+        ["fig6"],
+    )
+
+
 def test_recording_refuses_to_lose_data_sets(data_dir, tmp_path, monkeypatch):
     monkeypatch.setattr(results, "RECORDED", Path(shutil.copy(results.RECORDED, tmp_path)))
     before = results.RECORDED.read_bytes()
@@ -201,6 +237,10 @@ def test_recording_refuses_to_lose_data_sets(data_dir, tmp_path, monkeypatch):
         (["--seed", "-1"], "from 0"),
         (["--data-dir", "nowhere"], "not a folder"),
         (["--record", "--quick"], "no --quick"),
+        (["--record", "--set", "alpha=0.02"], "no --set"),
+        (["--record", "fig2", "--seed", "1"], "the seed of the recorded"),
+        (["--set", "alpha=9"], "alpha must be a number from 1e-10 to 1"),
+        (["--set", "alfa=1"], "The names are alpha, centres"),
         (["--dask", "fig2"], "before it"),
     ],
 )

@@ -41,14 +41,28 @@ def test_methods_are_compared_on_shared_splits_and_a_set_counts_once():
         assert [name for name, _ in errors.index if name.startswith("no2")] == [reading]
 
 
-def test_exponents_and_trends_of_known_curves():
+def test_exponents_of_known_curves():
     counts = np.array([250, 500, 1000, 2000])
     squares = pd.DataFrame([scale * (counts + 100.0) ** 2 for scale in range(1, 7)], columns=counts)
-    assert_allclose(growth.exponent(squares), [2, 2, 2, 6])
-    assert_allclose([growth.trend(c).value for c in (squares, -squares, 0 * squares)], [1, -1, 0])
+    assert_allclose(growth.exponents(squares), [2] * 6)
+
+
+def test_garbled_cells_are_marked_wherever_they_are_shown():
+    exhibit, n_garbled = TABLE_2.exhibit(Results({}, [])), len(TABLE_2.garbled)
+    for form in ("html", "latex"):
+        assert sum(getattr(sheet, form)().count("?") for sheet in exhibit.sheets) == n_garbled > 0
+    assert exhibit.numbers["published_note"].count() == n_garbled
+    marked = {name[:-2] for name in exhibit.panels[0].to_frame()["data set"] if "?" in name}
+    assert marked == {"no2", "pollen", "kin40k", "adult", "census"}
+    for shown in (exhibit, FIG_4.exhibit(Results({}, []))):
+        assert "garbled" in shown.caption
+        assert "?" in shown.sheets[0].html()
+    assert "?" not in FIG_5.exhibit(Results({}, [])).sheets[0].html()
 
 
 def test_the_full_protocol_has_the_papers_repeats():
     for table, name, repeats in ((TABLE_2, "delta", 100), (TABLE_4, "pima", 20)):
-        tasks = pd.DataFrame(table.tasks(plan.PROTOCOLS["full"], 0, {name: 9517}))
+        tasks = pd.DataFrame(table.tasks(plan.PROTOCOLS["full"], 0, {name: 9517})).query(
+            "reading == ''"
+        )
         assert set(tasks.groupby(["method", "level"])["seed"].nunique()) == {repeats}

@@ -82,8 +82,8 @@ class GrowthFigure(Item):
         for name in self.sets:
             if self.is_at_chance(results, name):
                 yield (
-                    f"On {name}, no method's error is more than {1 - NEAR_CHANCE:.0%} below that of "
-                    "guessing. So this set does not count for or against the paper."
+                    f"On {name}, no method's error is more than {1 - NEAR_CHANCE:.0%} below that "
+                    "of guessing. So this set does not count for or against the paper."
                 )
 
     def exhibit(self, results: Results) -> Exhibit:
@@ -131,24 +131,18 @@ class CostTable(GrowthFigure):
         return protocol.growth_repeats
 
     def exhibit(self, results: Results) -> Exhibit:
-        methods = dict.fromkeys([*self.methods, *self.published])
-        costs = pd.DataFrame(self._costs(results, method) for method in methods)
+        costs = pd.DataFrame(self._costs(results, method) for method in self.methods)
         how = (
             f"An exponent is the slope of log cost against log S over the {FITTED_SIZES} largest "
             "sizes, with its 95% interval. Fixed costs make it a little too low."
         )
-        notes = [
-            how,
-            _CURVES_NOTE,
-            self.seeds_note(results),
-            "We did not time the methods without an exponent.",
-        ]
+        notes = [how, _CURVES_NOTE, self.seeds_note(results)]
         panels = self._panels(results, list(_COST_AXES))
         return Exhibit(self, notes, panels, costs, [self._sheet(costs)])
 
     def _costs(self, results: Results, method: str) -> dict[str, object]:
         row: dict[str, object] = {"method": method}
-        row["published_time"], row["published_memory"] = self.published.get(method, ("", ""))
+        row["published_time"], row["published_memory"] = self.published[method]
         for name, column in COST_COLUMNS.items():
             curves = self.curves(results, self.sets[0], method, column)
             value, low, high, row["runs"] = intervals.median(exponents(curves))

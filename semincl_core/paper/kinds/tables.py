@@ -89,7 +89,7 @@ class ErrorTable(Item):
         )
 
     def closest_note(self, results: Results) -> str:
-        """Names the reading under which SemiNCL's and NCL's errors are nearest to the printed ones."""
+        """Names the reading whose errors for SemiNCL and NCL are nearest to the printed ones."""
         printed = self.errors(results, (SEMINCL, NCL), PUBLISHED).xs(GRID_RATE, level="label_rate")
         misses = {}
         for reading in grid(ON_REAL_SETS) if results.has_grid else ():
