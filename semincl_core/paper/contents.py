@@ -33,7 +33,8 @@ FIG_2 = SincFigure(
         claims.WORKING_RULE_IS_SAFE,
         claims.DESCENT_CONVERGES,
     ),
-    caption="As in the paper, member error and diversity are sums over the 25 members.",
+    caption="As in the paper, member error and diversity are sums over the 25 members. In "
+    "(a) and (b), the y axis is linear near zero and logarithmic above 1.",
 )
 FIG_3 = GaussiansFigure(
     name="fig3",
@@ -57,7 +58,8 @@ TABLE_2 = ErrorTable(
     published_file="table2_regression.csv",
     claims=claims.on_real_sets("regression"),
     caption="The error is the test MSE divided by the target's variance. For adult it is the error "
-    "rate. We could not check CoRLSR against its article.",
+    "rate. We could not check CoRLSR against its article. Our copy of kin40k has a standardized "
+    "target, and the published errors seem to be on another scale.",
 )
 TABLE_4 = ErrorTable(
     name="table4",

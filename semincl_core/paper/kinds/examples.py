@@ -11,6 +11,7 @@ from contourpy import contour_generator
 from semincl_core.data import sinc
 from semincl_core.figures import scatter, style
 from semincl_core.figures.chart import Axis, Chart, Trace, area, dots, joined, line
+from semincl_core.numerics import Floats
 from semincl_core.paper import example_data
 from semincl_core.paper.kinds import looks
 from semincl_core.paper.kinds.item import Exhibit, Item
@@ -69,10 +70,15 @@ class ExampleFigure(Item):
 
 class SincFigure(ExampleFigure):
     def panels(self, runs: pd.DataFrame, errors: pd.DataFrame, reading: Reading) -> list[Chart]:
+        # At a saddle point, the two sums are hundreds of times as large as the fit.
+        highest = max(_term(runs, model, "member_error").max() for model in ("plain", "semincl"))
+        y = Axis("y", (-1.0, 1.2 * max(highest, 1.5)), linear_within=1.0)
+        ends = errors[["error", "ncl_error"]].astype(float).quantile([0.1, 0.9]).to_numpy()
+        mse = Axis("test MSE", (ends.min() / 1.2, ends.max() * 1.2), log=True)
         return [
-            _sinc_fit("(a) No unlabeled points", runs, "plain"),
-            _sinc_fit("(b) 2000 unlabeled points", runs, "semincl"),
-            _against_unlabeled("(c) Test error", errors, Axis("test MSE", log=True), unit=1),
+            _sinc_fit("(a) No unlabeled points", runs, "plain", y),
+            _sinc_fit("(b) 2000 unlabeled points", runs, "semincl", y),
+            _against_unlabeled("(c) Test error", errors, mse, unit=1),
         ]
 
 
@@ -84,14 +90,18 @@ class GaussiansFigure(ExampleFigure):
         ]
 
 
-def _sinc_fit(title: str, runs: pd.DataFrame, model: str) -> Chart:
+def _term(runs: pd.DataFrame, model: str, name: str) -> Floats:
+    return np.median(runs[f"{model}_{name}"].tolist(), axis=0)
+
+
+def _sinc_fit(title: str, runs: pd.DataFrame, model: str, y: Axis) -> Chart:
     data, x = example_data.generate("sinc", int(runs["seed"].min())), example_data.LINE
     traces = [
         dots("", data.X, data.y, {"color": style.GREY, "size": 2.5, "opacity": 0.5}),
         line("sinc", x, example_data.LINE_TRUTH, style.TRUTH),
     ]
     for term, (look, symbol) in _TERMS.items():
-        middle = np.median(runs[f"{model}_{term}"].tolist(), axis=0)
+        middle = _term(runs, model, term)
         marks = {
             "mode": "lines+markers",
             "marker": {"symbol": symbol, "size": 6, "maxdisplayed": 27},
@@ -100,7 +110,7 @@ def _sinc_fit(title: str, runs: pd.DataFrame, model: str) -> Chart:
             line(term.replace("_", " "), x, middle, {"color": look["color"], "width": 1}, **marks)
         )
     traces += looks.banded(SEMINCL, x, runs[f"{model}_curve"].tolist(), style.SEMINCL)
-    return Chart(title, _X, Axis("y", (-0.8, 2.5)), traces)
+    return Chart(title, _X, y, traces)
 
 
 def _against_unlabeled(title: str, errors: pd.DataFrame, y: Axis, unit: int) -> Chart:

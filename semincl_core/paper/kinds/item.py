@@ -121,7 +121,8 @@ class Item:
         return tuple(dict.fromkeys(own))
 
     def reading_note(self, results: Results) -> str:
-        return f"This shows one reading of the paper: {results.reading.describe(self.open_points)}."
+        choices = results.reading.describe(self.open_points)
+        return f"This shows one reading of the paper: {choices}. Others can give other results."
 
     def seeds_note(self, results: Results) -> str:
         counts = self.runs(results).groupby("method", sort=False)["seed"].nunique()

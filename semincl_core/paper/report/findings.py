@@ -26,7 +26,9 @@ def summary(found: Finding) -> str:
     if found.is_weak:
         return headline(found) + " The runs are too few for a verdict." * bool(found.by_reading)
     counts = [len(found.with_outcome(outcome)) for outcome in (SUPPORTS, OPPOSES, UNCLEAR)]
-    tally = "Readings for the claim: {}. Against it: {}. Unclear: {}.".format(*counts)
+    tally = "Of these readings, {} support the claim, {} oppose it and {} are unclear.".format(
+        *counts
+    )
     return f"{headline(found)} {tally}"
 
 
