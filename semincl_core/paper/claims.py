@@ -156,7 +156,10 @@ def _descent_remarks(found: Finding) -> Iterator[str]:
         np.concatenate([of(found.results, found.items, reading) for reading in found.by_reading])
         for of in (_column(plan.DESCENT, "descent_gap"), _column(plan.DESCENT, "is_saddle"))
     )
-    for words, own in {"have a minimum": gaps[~saddles], "have none": gaps[saddles]}.items():
+    for words, own in {
+        "have a minimum": gaps[saddles == 0],
+        "have none": gaps[saddles == 1],
+    }.items():
         n_reached = np.sum(own < _DESCENT_TOLERANCE)
         yield f"It did so in {n_reached:,} of the {len(own):,} fits that {words}."
 
@@ -164,7 +167,8 @@ def _descent_remarks(found: Finding) -> Iterator[str]:
 def _large_set_remarks(found: Finding) -> Iterator[str]:
     trends = _trends_on_large_sets(found.results, found.items, found.results.reading)
     for name, own in trends.items():
-        yield f"Under the reading shown, the ratio on {name} is {interval_text(*median(own)[:3])}."
+        ratio = interval_text(*median(own)[:3])
+        yield f"Under the reading in our figures, the ratio on {name} is {ratio}."
     for figure in found.items:
         yield from figure.chance_notes(found.results)
 
@@ -173,7 +177,7 @@ def _ncl_remarks(found: Finding) -> Iterator[str]:
     (table,) = found.items
     for words, (method, baseline, source) in {
         "the published ratio": (SEMINCL, NCL, PUBLISHED),
-        "our ratio under the reading shown": (SEMINCL, NCL, OURS),
+        "the ratio in our table": (SEMINCL, NCL, OURS),
         "that ratio with last columns as targets": (SEMINCL, NCL, OURS_LAST_COLUMN),
         "the ratio with the library's defaults": (plan.DEFAULTS, plan.NCL_DEFAULTS, OURS),
     }.items():
@@ -185,7 +189,7 @@ def _ncl_remarks(found: Finding) -> Iterator[str]:
 
 def _rival_remarks(found: Finding) -> Iterator[str]:
     (table,) = found.items
-    for source, words in {PUBLISHED: "the published table", OURS: "the reading shown"}.items():
+    for source, words in {PUBLISHED: "the published table", OURS: "our table"}.items():
         ranks = table.ranks(found.results, (SEMINCL, *table.rivals), source)
         by_set = ranks.groupby(level="dataset").mean()
         if len(by_set):

@@ -28,6 +28,8 @@ from semincl_core.ui.page import Page
 _STYLE = f"""{STYLE}
 /* A chart's own script cannot rebuild these charts, so the page shows the command. */
 .live-chart [data-format="py"] {{ display: none; }}
+/* A reading takes effect only with a rerun, so there is nothing to play. */
+.st-key-rerun-form .play {{ display: none; }}
 /* On a phone the controls stay above the figure, so that they do not split its panels. */
 .st-key-controls > * {{ order: 0 !important; }}
 """
@@ -105,6 +107,10 @@ def show(page: Page[Shown]) -> None:
         _show_verdicts(page, draws[0])
     elif len(draws) == 1:
         page.chart(draws[0], main=True, height=300)
+    elif len(draws) == 3:
+        for column, draw in zip(st.columns(3), draws, strict=True):
+            with column:
+                page.chart(draw, height=360)
     else:
         page.charts(*draws)
     st.caption(shown.caption)
@@ -161,7 +167,6 @@ def _current(item: Item) -> Exhibit:
 def _rerun_form(page: Page[Shown], item: Item) -> None:
     names = [name for name in item.sets if name not in recorded().settings["missing"]]
     with st.expander("Rerun it under any reading", key="rerun-form"):
-        page.controls(*item.open_points)
         dataset = names[0] if names else ""
         if len(names) > 1:
             start = names.index(BUNDLED_SET) if BUNDLED_SET in names else 0
@@ -174,6 +179,7 @@ def _rerun_form(page: Page[Shown], item: Item) -> None:
         st.caption(note)
         if st.button("Rerun", type="primary"):
             _rerun(item, dataset, int(seed), page.current().reading)
+        page.controls(*item.open_points)
 
 
 def _rerun(item: Item, dataset: str, seed: int, reading: Reading) -> None:

@@ -6,9 +6,14 @@ def test_the_verdicts_open_on_a_chart_and_lead_to_a_table(visit):
     expect(visitor.chart()).to_be_in_viewport(ratio=1)
     assert len(visitor.trace("for the claim")) >= 20
     claim = visitor.page.locator(".claim").first
-    expect(claim).to_be_in_viewport()
+    expect(visitor.page.get_by_text("Verdict: holds under some readings")).to_be_in_viewport()
     claim.locator("summary").click()
     expect(claim.get_by_text("The paper says")).to_be_visible()
+
+    visitor.page.get_by_role("combobox").click()
+    visitor.page.get_by_role("option", name="avoids instability").click()
+    expect(visitor.page.get_by_text("Verdict: contradicted")).to_be_visible()
+    assert len(visitor.settle().trace("against it")) == 12
 
     visitor.page.get_by_text("Table IV", exact=True).click()
     visitor.expect_in_link("item=table4")

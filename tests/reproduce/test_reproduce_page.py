@@ -53,7 +53,7 @@ def test_a_specification_curve_has_every_reading_above_its_choices(claim):
     (found,) = (each for each in OVERVIEW.findings(recorded()) if each.claim.name == claim)
     chart = curves.specification_curve(found)
     assert json.loads(dumps(encode(chart)), parse_constant=pytest.fail)["traces"]
-    points = chart.to_frame().query("series != 'the reading shown'")
+    points = chart.to_frame().query("series != 'the reading in our figures'")
     points = points.sort_values(chart.x.title)
     assert len(points) == len(grid(found.claim.open_points))
     assert points[chart.y.title].is_monotonic_increasing

@@ -19,7 +19,7 @@ _NCL_GRID = [step / 10 for step in range(11)]
 
 def make_method(method: str, classifies: bool, reading: Reading = DEFAULT) -> Any:
     ensemble = SemiNCLClassifier if classifies else SemiNCLRegressor
-    as_printed = reading.choices(ON_REAL_SETS) | {"allow_saddle": True}
+    as_printed: dict[str, Any] = reading.choices(ON_REAL_SETS) | {"allow_saddle": True}
     if "sweeps" in as_printed:
         as_printed["max_iter"] = as_printed.pop("sweeps")
     models = {

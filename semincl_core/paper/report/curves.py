@@ -58,7 +58,9 @@ def specification_curve(found: Finding) -> Chart:
             ]
     if (shown := claim.describe(found.results.reading)) in texts:
         own = texts == shown
-        traces.append(dots("the reading shown", places[own], value[own], _RING, hoverinfo="skip"))
+        traces.append(
+            dots("the reading in our figures", places[own], value[own], _RING, hoverinfo="skip")
+        )
 
     split = len(rows) * _ROW_PIXELS / (curve_height(found) - _MARGIN_PIXELS)
     labels = method_axis([describe_choice(row) for row in rows]).layout()

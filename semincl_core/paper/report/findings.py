@@ -29,6 +29,9 @@ def summary(found: Finding) -> str:
     tally = "Of these readings, {} support the claim, {} oppose it and {} are unclear.".format(
         *counts
     )
+    if found.verdict == SOMETIMES:
+        values = [found.by_reading[each].estimate.value for each in found.with_outcome(SUPPORTS)]
+        tally += f" At the median of those that support it, {found.claim.in_words(median(values))}."
     return f"{headline(found)} {tally}"
 
 
