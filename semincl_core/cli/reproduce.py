@@ -4,21 +4,25 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from semincl_core.bench.progress import progress_bar
 from semincl_core.bench.workers import LOCAL_CLUSTER, dask_workers, process_workers
 from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
+from semincl_core.cli.journal import add_journal_options, for_journal
 from semincl_core.data.files import write_text
 from semincl_core.experiments.fields import SettingsError
 from semincl_core.figures import images
+from semincl_core.figures.journal import journal_figure
 from semincl_core.paper import results
 from semincl_core.paper.contents import EXHIBITED, ITEMS, OVERVIEW
-from semincl_core.paper.kinds.item import Item
+from semincl_core.paper.kinds.item import Exhibit, Item
 from semincl_core.paper.plan import PROTOCOLS
 from semincl_core.paper.readings import DEFAULT, Reading
 from semincl_core.paper.report import files
+from semincl_core.paper.report.curves import curve_panels
 from semincl_core.paper.report.findings import headline
 from semincl_core.paper.results import Results
 from semincl_core.paper.sets import DATA_DIR_VARIABLE, PaperSet, load_sets
@@ -41,7 +45,7 @@ def main(argv: list[str]) -> None:
                 (_kept(options) or found).updated(found).save(results.RECORDED)
             undone = [item.name for item in items if item.runs(found).empty]
             left_out = dict.fromkeys(undone, "None of its data sets is available.")
-            no_images = _write(found, left_out, folder, not options.no_images)
+            no_images = _write(found, left_out, folder, options)
     except KeyboardInterrupt as interruption:
         interruption.add_note(HOW_TO_RESUME)
         raise
@@ -95,6 +99,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         help="run on this Dask scheduler; without an address, start --jobs local Dask workers",
     )
     add("--no-images", action="store_true", help="write no SVG, PDF or PNG")
+    add_journal_options(parser)
     add("--record", action="store_true", help="also replace these items in the app's results")
     options = parser.parse_intermixed_args(argv)
 
@@ -184,7 +189,7 @@ def _recorded_sets() -> set[str]:
 
 
 def _write(
-    found: Results, left_out: dict[str, str], folder: OutputFolder, with_images: bool
+    found: Results, left_out: dict[str, str], folder: OutputFolder, options: argparse.Namespace
 ) -> str | None:
     """Write all files. If images were wanted but cannot be made, return the reason."""
     items = [EXHIBITED[name] for name in (OVERVIEW.name, *found.settings["items"])]
@@ -197,13 +202,26 @@ def _write(
     with folder.replacing_files(found.run_keys) as draft:
         for name, text in texts.items():
             write_text(draft / name, text)
-        if not with_images:
+        if options.no_images:
             return None
-        figures = {each.item.name: files.figure(each) for each in shown}
-        for finding in OVERVIEW.findings(found):
-            if not finding.is_weak:
-                figures[f"claim-{finding.claim.name}"] = files.curve_figure(finding)
-        return images.write_images(figures, draft)
+        return images.write_images(dict(_figures(found, shown, options)), draft)
+
+
+def _figures(found: Results, shown: list[Exhibit], options: argparse.Namespace) -> Iterator[Any]:
+    """The name and the figure of each image."""
+    for each in shown:
+        if options.journal:
+            yield each.item.name, for_journal(each.panels, each.item.title, options)
+        else:
+            yield each.item.name, files.figure(each)
+    for finding in OVERVIEW.findings(found):
+        if not finding.is_weak:
+            name, title = f"claim-{finding.claim.name}", finding.claim.title * options.titles
+            if options.journal:
+                panels = curve_panels(finding)
+                yield name, journal_figure(*panels, columns=options.journal, title=title, per_row=1)
+            else:
+                yield name, files.curve_figure(finding)
 
 
 def _summarize(found: Results, left_out: dict[str, str]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from semincl_core.bench.jobs import rounded
 from semincl_core.bench.splits import scaled_error, split, split_by_rate
 from semincl_core.data import Dataset
 from semincl_core.estimators.comparison import TooManyRowsError
@@ -23,8 +24,6 @@ from semincl_core.paper.plan import OPEN_POINTS, Task
 from semincl_core.paper.readings import Reading
 from semincl_core.paper.results import Run
 from semincl_core.paper.sets import REGRESSION_SETS, PaperSet
-
-_DIGITS = 5
 
 
 def run_task(task: Task, X: Floats | None = None, y: Floats | None = None) -> Run:
@@ -42,7 +41,7 @@ def run_task(task: Task, X: Floats | None = None, y: Floats | None = None) -> Ru
                 outcome = run_example(task)
         except TooManyRowsError:
             outcome = {"refused": True}
-    return task._asdict() | {name: _rounded(value) for name, value in outcome.items()}
+    return task._asdict() | {name: rounded(value) for name, value in outcome.items()}
 
 
 def parameters(task: Task) -> dict[str, Any]:
@@ -99,9 +98,3 @@ def _cost(task: Task) -> dict[str, Any]:
         return {"fit_seconds": seconds, "peak_megabytes": tracemalloc.get_traced_memory()[1] / 1e6}
     finally:
         tracemalloc.stop()
-
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, list | np.ndarray):
-        return [_rounded(each) for each in value]
-    return float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from semincl_core.bench.ranks import mean_errors, rank
-from semincl_core.bench.sheet import Cell, Sheet
+from semincl_core.bench.sheet import Cell, Sheet, mean_and_deviation
 from semincl_core.figures import style
 from semincl_core.figures.chart import Axis, Chart, dots, line
 from semincl_core.paper import plan
@@ -215,16 +215,12 @@ class ErrorTable(Item):
         return Sheet(f"{self.title}, {label_rate:.0%} labeled", header, rows)
 
     def _cell(self, cell: Any, usual_splits: float) -> Cell:
-        ours = self._mean_and_deviation(cell.mean, cell.std) or "–"
+        ours = mean_and_deviation(cell.mean, cell.std, self.in_percent) or "–"
         if 0 < cell.runs < usual_splits:
             ours += f" ({_splits(cell.runs)})"
-        published = self._mean_and_deviation(cell.published_mean, cell.published_std)
+        published = mean_and_deviation(cell.published_mean, cell.published_std, self.in_percent)
         published += GARBLED if pd.notna(cell.published_note) else ""
         return Cell(ours, published, cell.is_best)
-
-    def _mean_and_deviation(self, mean: float, deviation: float) -> str:
-        digits = ".3g" if mean >= 100 else ".1f" if self.in_percent else ".3f"
-        return "±".join(f"{value:{digits}}" for value in (mean, deviation) if pd.notna(value))
 
     def _against_ncl(self, results: Results) -> Chart:
         """The paper's main result, with one point for each set."""

@@ -7,11 +7,10 @@ from math import ceil
 
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
-from plotly.subplots import make_subplots
 
 from semincl_core.bench.sheet import STYLE, Sheet
 from semincl_core.figures import style
-from semincl_core.figures.chart import NO_SHARE_BUTTON
+from semincl_core.figures.panels import Page, arrange, spec_of
 from semincl_core.paper.contents import OVERVIEW
 from semincl_core.paper.kinds.item import Exhibit
 from semincl_core.paper.report import curves
@@ -46,31 +45,8 @@ def figure(exhibit: Exhibit) -> go.Figure:
     """The panels side by side as in the paper. In two rows, each pair of panels is a column."""
     panels = exhibit.panels
     n_rows = exhibit.most_panel_rows if len(panels) > 2 else 1
-    n_columns = max(ceil(len(panels) / n_rows), 1)
-    titles = [panel.title for row in range(n_rows) for panel in panels[row::n_rows]]
-    spacing = {"horizontal_spacing": 0.075, "vertical_spacing": 0.17}
-    whole = make_subplots(n_rows, n_columns, subplot_titles=titles, **spacing)
-    in_legend = {""}
-    for at, panel in enumerate(panels):
-        spec, place = panel.spec(), {"row": at % n_rows + 1, "col": at // n_rows + 1}
-        for trace in spec["data"]:
-            shown = trace["showlegend"] and trace["name"] not in in_legend
-            in_legend.add(trace["name"])
-            group = trace.get("legendgroup", trace["name"])
-            whole.add_trace(trace | {"showlegend": shown, "legendgroup": group}, **place)
-        whole.update_xaxes(spec["layout"]["xaxis"], **place)
-        whole.update_yaxes(spec["layout"]["yaxis"], **place)
-    return whole.update_annotations(font_size=14).update_layout(
-        NO_SHARE_BUTTON,
-        template="none",
-        width=1200,
-        height=160 + 330 * n_rows,
-        font={"color": style.INK, "size": 13, "family": "Arial, Helvetica, sans-serif"},
-        legend={"orientation": "h", "x": 0, "y": 1 + 0.11 / n_rows, "yanchor": "bottom"},
-        showlegend=True,
-        barmode="stack",
-        margin={"l": 80, "r": 20, "t": 90, "b": 55},
-    )
+    by_row = [spec_of(panel) for row in range(n_rows) for panel in panels[row::n_rows]]
+    return arrange(by_row, ceil(len(panels) / n_rows), Page(1200, 13, 330))
 
 
 def report(results: Results, exhibits: Sequence[Exhibit], left_out: Mapping[str, str]) -> str:
