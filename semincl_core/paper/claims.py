@@ -22,6 +22,7 @@ from semincl_core.paper.results import Results
 from semincl_core.paper.verdicts import (
     EVERY_FIT,
     EVERY_MEAN_NEGATIVE,
+    OPPOSES,
     SUPPORTS,
     Claim,
     Finding,
@@ -161,7 +162,7 @@ def _descent_remarks(found: Finding) -> Iterator[str]:
         "have none": gaps[saddles == 1],
     }.items():
         n_reached = np.sum(own < _DESCENT_TOLERANCE)
-        yield f"It did so in {n_reached:,} of the {len(own):,} fits that {words}."
+        yield f"Descent succeeded in {n_reached:,} of the {len(own):,} fits that {words}."
 
 
 def _large_set_remarks(found: Finding) -> Iterator[str]:
@@ -173,8 +174,24 @@ def _large_set_remarks(found: Finding) -> Iterator[str]:
         yield from figure.chance_notes(found.results)
 
 
+def _solver_remark(found: Finding) -> str:
+    n_closed = sum(reading.solver == "closed_form" for reading in found.with_outcome(OPPOSES))
+    return (
+        "We choose λ1 and λ2 with the closed form, which may be unfair to block descent. Of the "
+        f"readings that oppose the claim, {n_closed} use the closed form throughout."
+    )
+
+
 def _ncl_remarks(found: Finding) -> Iterator[str]:
     (table,) = found.items
+    printed = table.printed_at_grid_rate()
+    claimed = np.median(printed[SEMINCL] / printed[NCL])
+    n_above = sum(each.estimate.low > claimed for each in found.by_reading.values())
+    yield (
+        f"With {GRID_RATE:.0%} of labels, the published ratio is {claimed:.2f}. Under {n_above} of "
+        f"the {len(found.by_reading)} readings, our whole interval lies above that."
+    )
+    yield _solver_remark(found)
     for words, (method, baseline, source) in {
         "the published ratio": (SEMINCL, NCL, PUBLISHED),
         "the ratio in our table": (SEMINCL, NCL, OURS),
@@ -189,6 +206,7 @@ def _ncl_remarks(found: Finding) -> Iterator[str]:
 
 def _rival_remarks(found: Finding) -> Iterator[str]:
     (table,) = found.items
+    yield _solver_remark(found)
     for source, words in {PUBLISHED: "the published table", OURS: "our table"}.items():
         ranks = table.ranks(found.results, (SEMINCL, *table.rivals), source)
         by_set = ranks.groupby(level="dataset").mean()

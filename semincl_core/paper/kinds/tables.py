@@ -88,9 +88,13 @@ class ErrorTable(Item):
             "Published ratios and ranks use them too. Tables and charts mark them with “?”."
         )
 
+    def printed_at_grid_rate(self) -> pd.DataFrame:
+        printed = self.errors(Results({}, []), (SEMINCL, NCL), PUBLISHED)
+        return printed.xs(GRID_RATE, level="label_rate")
+
     def closest_note(self, results: Results) -> str:
         """Names the reading whose errors for SemiNCL and NCL are nearest to the printed ones."""
-        printed = self.errors(results, (SEMINCL, NCL), PUBLISHED).xs(GRID_RATE, level="label_rate")
+        printed = self.printed_at_grid_rate()
         misses = {}
         for reading in grid(ON_REAL_SETS) if results.has_grid else ():
             ours = self.grid_errors(results, (SEMINCL, NCL), reading) * (
