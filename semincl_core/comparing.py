@@ -107,7 +107,7 @@ def compare(
         elif run := from_paper.recorded_run(method, name, rate, split_seed):
             row |= run | {"source": "recorded"}
         else:
-            requests[at] = from_paper.job(method, name, rate, split_seed)
+            requests[at] = from_paper.request(method, name, rate, split_seed)
         rows.append(row)
 
     sources = dict(item for each in method_fingerprints.values() for item in each.sources.items())

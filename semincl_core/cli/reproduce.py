@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from semincl_core.bench.backends import LOCAL_CLUSTER, dask_workers, process_workers
 from semincl_core.bench.progress import progress_bar
-from semincl_core.bench.workers import LOCAL_CLUSTER, dask_workers, process_workers
 from semincl_core.cli.folder import HOW_TO_RESUME, OutputFolder, open_folder
 from semincl_core.cli.journal import add_journal_options, for_journal
 from semincl_core.data.files import write_text

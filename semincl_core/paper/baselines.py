@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from semincl_core.bench.jobs import FAILURE, Job, Run, data_digest
+from semincl_core.bench.runs import FAILURE, Run, RunRequest, data_digest
 from semincl_core.experiments.store import run_key
 from semincl_core.numerics import Floats
 from semincl_core.paper.contents import TABLE_2, TABLE_4
@@ -43,11 +43,13 @@ class PaperMethods:
     def recorded_run(self, method: str, name: str, label_rate: float, seed: int) -> Run | None:
         return self._runs.get(name, {}).get((method, label_rate, seed))
 
-    def job(self, method: str, name: str, label_rate: float, seed: int) -> Job:
+    def request(self, method: str, name: str, label_rate: float, seed: int) -> RunRequest:
         """The same run as `semincl reproduce` would make."""
         data = self._sets[name]
         task = Task(self._tables[name].name, data.name, method, label_rate, seed)
-        return Job(run_key("compare", task, self._digests[name]), _run, (task, data.X, data.y))
+        return RunRequest(
+            run_key("compare", task, self._digests[name]), _run, (task, data.X, data.y)
+        )
 
 
 def _run(task: Task, X: Floats, y: Floats) -> Run:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semincl_core.bench.jobs import Job, Progress, data_digest, run_jobs
+from semincl_core.bench.runs import Progress, RunRequest, compute_runs, data_digest
 from semincl_core.experiments.store import RunStore, run_key, versions
 from semincl_core.paper.contents import ITEMS
 from semincl_core.paper.fitting.runs import parameters, run_task
@@ -45,8 +45,8 @@ def reproduce(
     sources = dict.fromkeys(item.source for item in shown)
     jobs = [job for item in sources for job in _jobs(item, protocol, seed, sets, reading)]
     jobs = [job for job in jobs if job.task.item in wanted or store.load(job.key)]
-    calls = [Job(job.key, run_task, (job.task, *job.arrays)) for job in jobs]
-    runs = run_jobs(calls, store, progress)
+    calls = [RunRequest(job.key, run_task, (job.task, *job.arrays)) for job in jobs]
+    runs = compute_runs(calls, store, progress)
 
     with_runs = {job.task.item for job in jobs}
     settings = {

@@ -11,8 +11,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from semincl_core.bench.backends import process_workers
 from semincl_core.bench.sheet import Cell, Sheet
-from semincl_core.bench.workers import process_workers
 from semincl_core.cli.reproduce import main
 from semincl_core.experiments.store import open_store
 from semincl_core.figures import images

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from semincl_core.bench.jobs import rounded
+from semincl_core.bench.runs import rounded
 from semincl_core.bench.splits import scaled_error, split, split_by_rate
 from semincl_core.data import Dataset
 from semincl_core.estimators.comparison import TooManyRowsError

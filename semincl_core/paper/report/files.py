@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from semincl_core.bench.sheet import STYLE, Sheet
 from semincl_core.figures import style
-from semincl_core.figures.panels import Page, arrange, spec_of
+from semincl_core.figures.subplots import PageSize, arrange, spec_of
 from semincl_core.paper.contents import OVERVIEW
 from semincl_core.paper.kinds.item import Exhibit
 from semincl_core.paper.report import curves
@@ -46,7 +46,7 @@ def figure(exhibit: Exhibit) -> go.Figure:
     panels = exhibit.panels
     n_rows = exhibit.most_panel_rows if len(panels) > 2 else 1
     by_row = [spec_of(panel) for row in range(n_rows) for panel in panels[row::n_rows]]
-    return arrange(by_row, ceil(len(panels) / n_rows), Page(1200, 13, 330))
+    return arrange(by_row, ceil(len(panels) / n_rows), PageSize(1200, 13, 330))
 
 
 def report(results: Results, exhibits: Sequence[Exhibit], left_out: Mapping[str, str]) -> str:
