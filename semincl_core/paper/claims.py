@@ -177,8 +177,8 @@ def _large_set_remarks(found: Finding) -> Iterator[str]:
 def _solver_remark(found: Finding) -> str:
     n_closed = sum(reading.solver == "closed_form" for reading in found.with_outcome(OPPOSES))
     return (
-        "We choose λ1 and λ2 with the closed form, which may be unfair to block descent. The number "
-        f"of opposing readings that use only the closed form is {n_closed}."
+        "We choose λ1 and λ2 with the closed form, which may be unfair to block descent. The "
+        f"number of opposing readings that use only the closed form is {n_closed}."
     )
 
 
