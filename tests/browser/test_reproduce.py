@@ -33,5 +33,5 @@ def test_a_live_rerun_replaces_the_figure_and_gives_it_back(visit):
     )
     assert visitor.settle().trace("SemiNCL") != before
     visitor.press("Back to the recorded results")
-    expect(visitor.page.get_by_text("This is a live rerun of")).to_be_hidden()
+    expect(visitor.page.get_by_text("This is a live rerun of")).to_have_count(0)
     assert visitor.settle().trace("SemiNCL") == before

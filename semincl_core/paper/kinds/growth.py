@@ -113,7 +113,7 @@ class GrowthFigure(Item):
             y = Axis("test error (%)" if self.in_percent else "test MSE")
         else:
             y = Axis(_COST_AXES[column], log=True, options={"dtick": 1, "exponentformat": "none"})
-        counts = {"tickvals": _UNLABELED_COUNTS[::2], "exponentformat": "none"}
+        counts = {"tickvals": _UNLABELED_COUNTS[::2], "tickformat": ",d"}
         x = Axis("unlabeled rows", log=True, options=counts)
         return Chart(f"{y.title[0].upper()}{y.title[1:]} on the {dataset} data", x, y, traces)
 

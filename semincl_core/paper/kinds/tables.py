@@ -236,11 +236,11 @@ class ErrorTable(Item):
             traces.append(dots(source, [labels[name] for name in ratios.index], ratios, marker))
         order = [label for label in labels.values() if label in traces[0]["x"]]
         sets = {"type": "category", "categoryarray": order, "tickangle": -45}
-        doublings = {"tickvals": [2.0**power for power in range(-3, 7)], "tickformat": "~g"}
+        ticks = {"tickvals": [0.25, 0.5, 0.8, 1, 1.25, 2, 4, 8, 16, 64], "tickformat": "~g"}
         return Chart(
             "SemiNCL's error divided by NCL's. Below 1, SemiNCL is better",
             Axis("data set", options=sets | {"title": {"text": ""}, "automargin": True}),
-            Axis("ratio of mean errors", log=True, options=doublings),
+            Axis("ratio of mean errors", log=True, options=ticks),
             [line("NCL", order, np.ones(len(order)), style.NCL), *traces],
         )
 

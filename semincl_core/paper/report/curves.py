@@ -102,7 +102,9 @@ def _placed_estimates(found: Finding) -> tuple[Axis, Floats]:
     if not found.claim.is_ratio:
         return Axis(title), estimates
     estimates = np.clip(estimates, 1 / _WIDEST_RATIO, _WIDEST_RATIO)
-    low, high = estimates.min(initial=1) / 1.05, estimates.max(initial=1) * 1.05
+    # One very long interval must not flatten all the results.
+    high = min(estimates.max(initial=1), 2 * estimates[0].max(initial=1))
+    low, high = estimates.min(initial=1) / 1.2, high * 1.2
     return Axis(title, (low, high), log=True) if high > 5 * low else Axis(title), estimates
 
 
