@@ -134,7 +134,10 @@ class Visitor:
         body = json.dumps({"settings": self.settings})
         connection = HTTPConnection(self.host, timeout=600)
         connection.request("POST", f"/live/{self.board}/{self.progress}/view", body)
-        is_unfinished = json.loads(connection.getresponse().read())["unfinished"]
+        response = connection.getresponse()
+        text = response.read()
+        assert response.status == 200, text
+        is_unfinished = json.loads(text)["unfinished"]
         others = [name for name in self.views if name != self.progress]
         self.fetch_views(others, self.unseen, body, time.perf_counter() + 0.9)
         return is_unfinished
