@@ -54,6 +54,8 @@ async def others_working(server: Server, kinds: list[str]) -> AsyncIterator[None
         while not is_over:
             if kinds[number] == "map":
                 await visitor.move(["data_seed"], time.perf_counter() + 5)
+            elif not visitor.views:  # The server had no room for this upload.
+                await asyncio.sleep(1)
             elif not await asyncio.to_thread(visitor.watch_one_turn):
                 await visitor.socket.close()
                 visitor = await start(server, number, kinds[number])

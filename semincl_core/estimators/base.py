@@ -26,6 +26,8 @@ from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto.targets import LogScale
 from semincl_core.numerics.scaling import Scaling, can_spare_labels, wild_values
 
+_SAMPLED_ROWS = 50_000  # of X_unlabeled, which must not be copied whole
+
 
 @dataclass(frozen=True)
 class Training:
@@ -75,7 +77,8 @@ class SemiSupervised:
         rows = self._read_rows(X, reset=True)
         labeled, labels = self._read_training_labels(rows, y)
         unlabeled = self._read_unlabeled(X_unlabeled, rows)
-        is_wild = wild_values(np.vstack([rows, unlabeled]))[: len(rows)][labeled]
+        sample = unlabeled[:: 1 + len(unlabeled) // _SAMPLED_ROWS]
+        is_wild = wild_values(np.vstack([rows, sample]))[: len(rows)][labeled]
         labeled, labels = self._set_aside(labeled, labels, np.asarray(is_wild.any(axis=1)))
         if not labeled.all():
             unlabeled = np.vstack([rows[~labeled], unlabeled])

@@ -4,9 +4,11 @@ import asyncio
 import gzip
 import socket
 import time
+from collections import defaultdict
 from importlib.resources import files
 from pathlib import Path
 
+from cachetools import TTLCache
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
@@ -29,6 +31,10 @@ _LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(2)}
 _SLOW_LANES = {"main": asyncio.Semaphore(1), "side": asyncio.Semaphore(1)}
 _SLOW_SECONDS = 0.3  # of processor time
 _SLOW_REMEMBERED_SECONDS = 30
+# Long work pauses while somebody drags, since it shares the cores. It still advances in between.
+_DRAG_GAP_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 0.75
+_dragging: TTLCache[str, None] = TTLCache(1000, _DRAG_GAP_SECONDS)  # the boards' tokens
+_turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # one for each worker
 _asking: list[str] = []  # the board of each request that runs or waits in a lane
 # On a local network, compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
@@ -58,7 +64,7 @@ async def _view(request: Request) -> Response:
         query = Query.parse(await _body(request))
         if want == "unseen":
             if any(other != token for other in _asking):
-                return PlainTextResponse("Charts that other visitors can see go first.", 503)
+                return PlainTextResponse("Charts in sight are drawn first.", 503)
             want = "view"
         if want == "animation":
             body = await _animation(board, view, query)
@@ -115,6 +121,10 @@ async def _in_lane(board: Board, name: str, want: str, query: Query) -> str:
     _asking.append(board.token)
     try:
         async with board.locks[lane], lanes[lane]:
+            if lanes is _SLOW_LANES:
+                await _give_way_to_drags(board)
+            elif lane == "main" and board.work is None:
+                _dragging[board.token] = None
             return await run_in_threadpool(timed_answer)
     finally:
         _asking.remove(board.token)
@@ -131,7 +141,16 @@ async def _advance(board: Board, work: Work, query: Query) -> None:
 
     async with board.locks["work"]:
         if await run_in_threadpool(needs_turn):
-            await asyncio.wrap_future(workers.take_turn(board.jobs[0]))
+            async with _turns[board.jobs[0].WORKER]:
+                await _give_way_to_drags(board)
+                await asyncio.wrap_future(workers.take_turn(board.jobs[0]))
+
+
+async def _give_way_to_drags(board: Board) -> None:
+    """Wait for a pause in other visitors' drags, but not for long."""
+    deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
+    while time.monotonic() < deadline and _dragging.keys() - {board.token}:
+        await asyncio.sleep(_DRAG_GAP_SECONDS / 2)
 
 
 async def _animation(board: Board, view: View, query: Query) -> str:

@@ -23,7 +23,7 @@ from semincl_core.experiments.jobs import Job
 T = TypeVar("T")
 TURN_SECONDS = 0.25
 _IDLE_SECONDS = 60  # Then a worker exits, and all its memory is returned.
-_NICENESS = 10
+_NICENESS = 19
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 

@@ -96,3 +96,20 @@ def test_views_that_were_slow_leave_the_main_lane_to_the_others(monkeypatch):
 def test_an_unreadable_request_gets_a_400(body):
     board = Board(Settings(), {"quick": View(lambda _: Panel(""))})
     assert asyncio.run(status(board, "quick", "view", body)) == 400
+
+
+def test_a_slow_view_gives_way_while_another_visitor_drags(monkeypatch):
+    monkeypatch.setattr(routes, "_LONGEST_PAUSE_SECONDS", 60)
+    monkeypatch.setattr(routes, "_dragging", {})
+    views = {"chart": View(lambda _: Panel(""), lane="main")}
+    slow, dragger = Board(Settings(), views), Board(Settings(), views)
+    slow.slow_until["chart"] = float("inf")
+
+    async def lecture():
+        await status(dragger, "chart", "view")
+        waiting = asyncio.create_task(status(slow, "chart", "view"))
+        finished, _ = await asyncio.wait([waiting], timeout=0.2)
+        routes._dragging.clear()
+        return finished, await waiting
+
+    assert asyncio.run(lecture()) == (set(), 200)
