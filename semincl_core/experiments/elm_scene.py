@@ -14,7 +14,7 @@ from semincl_core.experiments.elm_settings import MAX_UNLABELED, TOOLS, ElmSetti
 from semincl_core.numerics import Floats, Ints
 from semincl_core.numerics.links import Links, read_links
 
-_LABEL_CONFLICT = "It contradicts a link, together with the other labels."
+_LABEL_CONFLICT = "The other labels and links say that this point is in the other class."
 _CONFLICTS = {
     PLUS: _LABEL_CONFLICT,
     MINUS: _LABEL_CONFLICT,

@@ -8,7 +8,6 @@ from collections import defaultdict
 from importlib.resources import files
 from pathlib import Path
 
-from cachetools import TTLCache
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
@@ -18,6 +17,7 @@ from semincl_core.experiments.fields import SettingsError
 from semincl_core.live import workers
 from semincl_core.live.assets import takes_gzip
 from semincl_core.live.board import BOARDS, Board, Panel, View, Work
+from semincl_core.live.fairness import SlowLane, note_drag
 from semincl_core.live.queries import Query, QueryError, animation, answer
 
 STATIC = Path(__file__).parent / "static"
@@ -28,13 +28,10 @@ _MAX_REQUEST_BYTES = 64_000
 # Python's interpreter lock.
 _LANES = {"main": asyncio.Semaphore(3), "side": asyncio.Semaphore(2)}
 # A view that has just been slow queues apart, so that quick views never wait behind it.
-_SLOW_LANES = {"main": asyncio.Semaphore(1), "side": asyncio.Semaphore(1)}
+_SLOW_LANES = {"main": SlowLane(), "side": SlowLane()}
 _SLOW_SECONDS = 0.3  # of processor time
 _SLOW_REMEMBERED_SECONDS = 30
-# Long work pauses while somebody drags, since it shares the cores. It still advances in between.
-_DRAG_GAP_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 0.75
-_dragging: TTLCache[str, None] = TTLCache(1000, _DRAG_GAP_SECONDS)  # the boards' tokens
-_turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # one for each worker
+_WORKER_LANES: dict[str, SlowLane] = defaultdict(SlowLane)
 _asking: list[str] = []  # the board of each request that runs or waits in a lane
 # On a local network, compressing would take longer than sending.
 _UNCOMPRESSED = {"Content-Encoding": "identity"}
@@ -109,7 +106,9 @@ async def _body(request: Request) -> bytes:
 async def _in_lane(board: Board, name: str, want: str, query: Query) -> str:
     view = board.views[name]
     lane = view.lane if want in ("view", "pointer") else "side"
-    lanes = _SLOW_LANES if time.monotonic() < board.slow_until.get(name, 0) else _LANES
+    is_slow = time.monotonic() < board.slow_until.get(name, 0)
+    if lane == "main" and not (is_slow or board.work):
+        note_drag(board.token)
 
     def timed_answer() -> str:
         start = time.thread_time()
@@ -120,11 +119,8 @@ async def _in_lane(board: Board, name: str, want: str, query: Query) -> str:
 
     _asking.append(board.token)
     try:
-        async with board.locks[lane], lanes[lane]:
-            if lanes is _SLOW_LANES:
-                await _give_way_to_drags(board)
-            elif lane == "main" and board.work is None:
-                _dragging[board.token] = None
+        place = _SLOW_LANES[lane].turn(board.token) if is_slow else _LANES[lane]
+        async with board.locks[lane], place:
             return await run_in_threadpool(timed_answer)
     finally:
         _asking.remove(board.token)
@@ -141,16 +137,8 @@ async def _advance(board: Board, work: Work, query: Query) -> None:
 
     async with board.locks["work"]:
         if await run_in_threadpool(needs_turn):
-            async with _turns[board.jobs[0].WORKER]:
-                await _give_way_to_drags(board)
+            async with _WORKER_LANES[board.jobs[0].WORKER].turn(board.token):
                 await asyncio.wrap_future(workers.take_turn(board.jobs[0]))
-
-
-async def _give_way_to_drags(board: Board) -> None:
-    """Wait for a pause in other visitors' drags, but not for long."""
-    deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
-    while time.monotonic() < deadline and _dragging.keys() - {board.token}:
-        await asyncio.sleep(_DRAG_GAP_SECONDS / 2)
 
 
 async def _animation(board: Board, view: View, query: Query) -> str:

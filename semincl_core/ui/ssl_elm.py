@@ -16,7 +16,11 @@ from semincl_core.live.panels import button, score, status
 
 PRESETS = [
     Scene("Default", "Each class has one label. The graph and a few links do the rest.", {}),
-    Scene("Graph only", "Without links, the method is SS-ELM.", {"n_links": 0}),
+    Scene(
+        "Graph only",
+        "There are no links, so the labels spread only along the graph. This method is called SS-ELM.",
+        {"n_links": 0},
+    ),
     Scene(
         "Links only",
         "The graph is ignored, and there are many links.",

@@ -8,7 +8,7 @@ from starlette.requests import Request
 
 from semincl_core.experiments.settings import Settings
 from semincl_core.figures.fit import fit_chart
-from semincl_core.live import routes
+from semincl_core.live import fairness, routes
 from semincl_core.live.board import Board, Panel, View
 from semincl_core.live.routes import _view
 
@@ -99,17 +99,19 @@ def test_an_unreadable_request_gets_a_400(body):
 
 
 def test_a_slow_view_gives_way_while_another_visitor_drags(monkeypatch):
-    monkeypatch.setattr(routes, "_LONGEST_PAUSE_SECONDS", 60)
-    monkeypatch.setattr(routes, "_dragging", {})
+    monkeypatch.setattr(fairness, "_REST", 1e9)
+    monkeypatch.setattr(fairness, "_dragging", {})
+    monkeypatch.setitem(routes._SLOW_LANES, "main", fairness.SlowLane())
     views = {"chart": View(lambda _: Panel(""), lane="main")}
     slow, dragger = Board(Settings(), views), Board(Settings(), views)
     slow.slow_until["chart"] = float("inf")
 
     async def lecture():
         await status(dragger, "chart", "view")
+        await status(slow, "chart", "view")
         waiting = asyncio.create_task(status(slow, "chart", "view"))
         finished, _ = await asyncio.wait([waiting], timeout=0.2)
-        routes._dragging.clear()
+        fairness._dragging.clear()
         return finished, await waiting
 
     assert asyncio.run(lecture()) == (set(), 200)

@@ -92,7 +92,7 @@ def test_scenes_and_folded_controls_reach_the_sliders_and_the_link(visit):
     expect(visitor.page.locator(".badge")).to_have_text("✕ Saddle point")
     expect(visitor.page.locator(".st-key-controls")).to_contain_text("this fit is a saddle point")
     visitor.press("The paper's method")
-    visitor.page.get_by_text("More settings").click()
+    visitor.page.get_by_text("More settings", exact=True).click()
     visitor.page.get_by_text("Tune centres and widths").click()
     visitor.type("noise", 0.1)
     visitor.expect_in_link("noise=0.1")

@@ -67,7 +67,7 @@ def step(slider):
 def test_charts_after_every_control_look_fresh(visit, path):
     visitor = show_charts(visit(path, viewport=WHOLE_PAGE))
     page = visitor.page
-    for folded in page.get_by_text("More settings").all():
+    for folded in page.get_by_text("More settings", exact=True).all():
         folded.click()
     for switch in visitor.settle().page.locator(".st-key-controls .stCheckbox:visible").all():
         switch.click()
@@ -93,7 +93,7 @@ def test_charts_after_every_control_look_fresh(visit, path):
 )
 def test_charts_under_a_held_thumb_look_as_plotly_draws_them(visit, path, names):
     visitor = visit(path, viewport=WHOLE_PAGE)
-    visitor.page.get_by_text("More settings").first.click()
+    visitor.page.get_by_text("More settings", exact=True).first.click()
     before = pictures(visitor)
     visitor.page.mouse.down()
     visitor.page.evaluate("async () => (await import('/live/static/hub.js')).hold(true)")
