@@ -18,11 +18,15 @@ PLANE_AXES = np.linspace(-4.5, 4.5, 73), np.linspace(-2.5, 2.5, 41)
 PLANE = np.column_stack([axis.ravel() for axis in np.meshgrid(*PLANE_AXES)])
 
 
-def generate(name: str, seed: int) -> Dataset:
-    """Sinc, or a layout of the Gaussians, at the paper's sizes."""
-    if name == "sinc":
-        return sinc.make_sinc(400, 2000, 0.2, seed)
-    return gaussians.make_eight_gaussians(1104, 368, 0.4, seed, name)
+# At the paper's sizes
+_GENERATORS = {
+    "sinc": lambda seed, layout: sinc.make_sinc(400, 2000, 0.2, seed),
+    "gaussians": lambda seed, layout: gaussians.make_eight_gaussians(1104, 368, 0.4, seed, layout),
+}
+
+
+def generate(dataset: str, seed: int, layout: str = "rows") -> Dataset:
+    return _GENERATORS[dataset](seed, layout)
 
 
 def pack(is_positive: NDArray[np.bool_]) -> str:

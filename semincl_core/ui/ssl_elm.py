@@ -18,7 +18,7 @@ PRESETS = [
     Scene("Default", "Each class has one label. The graph and a few links do the rest.", {}),
     Scene(
         "Graph only",
-        "There are no links, so the labels spread only along the graph. This method is called SS-ELM.",
+        "With no links, labels spread only along the graph. This method is called SS-ELM.",
         {"n_links": 0},
     ),
     Scene(

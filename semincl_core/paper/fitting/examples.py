@@ -25,8 +25,9 @@ N_MEMBERS, N_CENTRES = 25, (4, 10)
 
 def run_example(task: Task) -> dict[str, Any]:
     reading = Reading.from_key(task.reading)
-    name = task.dataset if task.dataset == "sinc" else reading.layout
-    example = _Example(name, task.seed, reading, example_data.UNLABELED_COUNTS[task.dataset])
+    example = _Example(
+        task.dataset, task.seed, reading, example_data.UNLABELED_COUNTS[task.dataset]
+    )
     return {
         plan.PICTURE: example.picture,
         plan.CURVE: example.curve,
@@ -56,8 +57,8 @@ def after_sweeps(G: Floats, b: Floats, sizes: Ints, sweeps: int) -> Floats:
 class _Ensemble:
     """Networks with centres from the labeled points and the first `n_candidates` others."""
 
-    def __init__(self, name: str, seed: int, n_candidates: int, tune: bool) -> None:
-        self.data = data = _data(name, seed)
+    def __init__(self, name: str, seed: int, layout: str, n_candidates: int, tune: bool) -> None:
+        self.data = data = _data(name, seed, layout)
         self.targets = Scaling.plain(data.y[:, None])
         candidates = data.X_unlabeled[:n_candidates]
         drawn = draw_networks(data.X, candidates, N_MEMBERS, N_CENTRES, seed)
@@ -79,10 +80,12 @@ class _Fit:
     """SemiNCL under a reading, with the first `n_unlabeled` unlabeled points."""
 
     def __init__(self, name: str, seed: int, reading: Reading, n_unlabeled: int) -> None:
-        n_all = len(_data(name, seed).X_unlabeled)
+        n_all = len(_data(name, seed, reading.layout).X_unlabeled)
         n_candidates = n_all if reading.networks == "fixed" else n_unlabeled
         n_candidates *= reading.centres == "all"
-        self.ensemble = ensemble = _ensemble(name, seed, n_candidates, reading.tune_bases)
+        self.ensemble = ensemble = _ensemble(
+            name, seed, reading.layout, n_candidates, reading.tune_bases
+        )
         self.objective = ensemble.prepared.objective(ensemble.gram(n_unlabeled))
         self.penalties = Penalties(reading.lambda1, reading.lambda2, reading.alpha)
         self.weights, self.is_minimum = self.objective.solve(self.penalties)

@@ -122,7 +122,7 @@ def _against_unlabeled(title: str, errors: pd.DataFrame, y: Axis, unit: int) -> 
 
 
 def _boundaries(title: str, runs: pd.DataFrame, layout: str) -> Chart:
-    data = example_data.generate(layout, int(runs["seed"].min()))
+    data = example_data.generate("gaussians", int(runs["seed"].min()), layout)
     traces = [
         *scatter.class_dots(data.X[:360], data.y[:360], size=4),
         scatter.cloud(data.X_unlabeled[:120]),
