@@ -24,7 +24,7 @@ from semincl_core.estimators.labels import is_minus_one, read_classes, read_numb
 from semincl_core.estimators.parameters import Seed
 from semincl_core.numerics import Floats, Ints, Mask
 from semincl_core.numerics.auto.targets import LogScale
-from semincl_core.numerics.scaling import Scaling, can_spare_labels, wild_values
+from semincl_core.numerics.scaling import Scaling, can_spare_labels, wild_rows
 
 _SAMPLED_ROWS = 50_000  # of X_unlabeled, which must not be copied whole
 
@@ -78,8 +78,7 @@ class SemiSupervised:
         labeled, labels = self._read_training_labels(rows, y)
         unlabeled = self._read_unlabeled(X_unlabeled, rows)
         sample = unlabeled[:: 1 + len(unlabeled) // _SAMPLED_ROWS]
-        is_wild = wild_values(np.vstack([rows, sample]))[: len(rows)][labeled]
-        labeled, labels = self._set_aside(labeled, labels, np.asarray(is_wild.any(axis=1)))
+        labeled, labels = self._set_aside(labeled, labels, wild_rows(rows, sample)[labeled])
         if not labeled.all():
             unlabeled = np.vstack([rows[~labeled], unlabeled])
         targets, strata = self._learn_targets(labels)

@@ -7,7 +7,7 @@ import numpy as np
 from semincl_core.data import Dataset, as_columns, best_class
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.settings import Source
-from semincl_core.numerics.scaling import can_spare_labels, wild_values
+from semincl_core.numerics.scaling import can_spare_labels, wild_rows
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,13 @@ class _WithoutLabels:
 
 
 def without_wild_labels(source: Source, n_unlabeled: int) -> Source:
-    rows = _wild_rows(source, n_unlabeled)
+    rows = _rows_to_set_aside(source, n_unlabeled)
     return _WithoutLabels(source, rows) if rows else source
 
 
 @cached(1024)
-def _wild_rows(source: Source, n_unlabeled: int) -> tuple[int, ...]:
+def _rows_to_set_aside(source: Source, n_unlabeled: int) -> tuple[int, ...]:
     data = source.load(n_unlabeled)
-    is_wild = np.asarray(
-        wild_values(np.vstack([data.X, data.X_unlabeled]))[: len(data.X)].any(axis=1)
-    )
+    is_wild = wild_rows(data.X, data.X_unlabeled)
     classes = best_class(as_columns(data.y)) if data.has_classes else None
     return tuple(np.flatnonzero(is_wild).tolist()) if can_spare_labels(is_wild, classes) else ()

@@ -44,11 +44,6 @@ def take_turn(job: Job, seconds: float = TURN_SECONDS) -> Future[None]:
     return worker.queue.submit(turn)
 
 
-def finish(job: Job) -> None:
-    while not job.is_finished:
-        take_turn(job).result()
-
-
 def submit(function: Callable[..., T], *arguments: Any) -> Future[T]:
     """Make one long call in a worker."""
     worker = _workers[Job.WORKER]

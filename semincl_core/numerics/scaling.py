@@ -51,6 +51,11 @@ def wild_values(values: Floats) -> Mask:
     return Fences.of(rows).outside(rows).reshape(values.shape)
 
 
+def wild_rows(rows: Floats, others: Floats) -> Mask:
+    """Which of `rows` hold a value that is wild among them and `others` together."""
+    return np.asarray(wild_values(np.vstack([rows, others]))[: len(rows)].any(axis=1))
+
+
 def can_spare_labels(is_wild: Mask, classes: np.ndarray | None) -> bool:
     """Whether few labeled rows are wild, and every class has a label without them."""
     keeps_classes = classes is None or set(classes[is_wild]) <= set(classes[~is_wild])

@@ -5,7 +5,7 @@ from base64 import b64decode, b64encode
 import numpy as np
 from numpy.typing import NDArray
 
-from semincl_core.data import Dataset, gaussians, sinc
+from semincl_core.data import Dataset, gaussians, grid_points, sinc
 
 MAX_SWEEPS = 1000
 UNLABELED_COUNTS = {
@@ -15,7 +15,7 @@ UNLABELED_COUNTS = {
 LINE = np.linspace(*sinc.DOMAIN, 81)[:, None]
 LINE_TRUTH = sinc.sinc(LINE[:, 0])
 PLANE_AXES = np.linspace(-4.5, 4.5, 73), np.linspace(-2.5, 2.5, 41)
-PLANE = np.column_stack([axis.ravel() for axis in np.meshgrid(*PLANE_AXES)])
+PLANE = grid_points(PLANE_AXES)
 
 
 # At the paper's sizes

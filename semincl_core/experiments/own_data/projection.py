@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from semincl_core.data import grid_points
 from semincl_core.data.tables.columns import CATEGORIES, DATES
 from semincl_core.experiments.caching import cached
 from semincl_core.experiments.own_data.study import Study
@@ -33,8 +34,7 @@ def input_grid(study: Study) -> Grid | None:
         return None
     n_steps = _GRID_STEPS[len(study.used)]
     axes = tuple(np.linspace(*around(values), n_steps) for _, values in study.inputs.items())
-    points = np.column_stack([each.ravel() for each in np.meshgrid(*axes)])
-    return Grid(axes, pd.DataFrame(points, columns=study.inputs.columns))
+    return Grid(axes, pd.DataFrame(grid_points(axes), columns=study.inputs.columns))
 
 
 def axis_titles(study: Study) -> list[str]:
