@@ -30,6 +30,7 @@ with results:
     with beside:
         page.chart(elm_chart, height=230)
         page.chart(semincl_chart, height=230)
+    page.notice("The thick lines are the boundaries. Only SSL-ELM uses the graph and the links.")
     with toolbar.toolbar():
         toolbar.drawing_tools(page, "marks", TOOLS, PLUS)
         toolbar.share(page)

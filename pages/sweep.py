@@ -21,3 +21,7 @@ with controls:
 with results:
     sweep_results(page, shared=True)
     page.charts(sweep_bias_variance, sweep_freedom, work=True)
+    page.notice(
+        "The error is bias plus variance minus diversity. "
+        "A fit with more degrees of freedom follows its labels more closely."
+    )

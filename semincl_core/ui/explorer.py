@@ -64,7 +64,7 @@ def figure(
     page.chart(
         shown.draw, main=main, height=height, on_pointer=pen or on_pointer, layers=shown.layers
     )
-    st.html(f'<p class="notice">{shown.notice}</p>')
+    page.notice(shown.notice)
 
 
 def _row(

@@ -104,6 +104,11 @@ class Page(Generic[S]):
         }
         _mount(key="animation", data=data | {"kind": "animation"})
 
+    @staticmethod
+    def notice(html: str) -> None:
+        """A line on what to notice in the charts above it."""
+        st.html(f'<p class="notice">{html}</p>')
+
     def html(self, name: str, html: str) -> None:
         """HTML that is shown as it is, so it must hold no unescaped text from a visitor."""
         _mount(key=f"{self.name}-{name}", data={"kind": "html", "name": name, "html": html})

@@ -61,7 +61,7 @@ def sweep_results(page: Page[Any], shared: bool = False) -> None:
     page.progress(shown.progress, shown.runs, shown.as_reported)
     page.chart(sweep.sweep_errors, main=True, height=420, work=True)
     is_map = len(page.settings.variations()) == 2
-    st.html(f'<p class="notice">{_MAP_NOTICE if is_map else _CURVE_NOTICE}</p>')
+    page.notice(_MAP_NOTICE if is_map else _CURVE_NOTICE)
     with toolbar.toolbar("sweep-tools"):
         for name, label in {"runs.csv": "Every fit (CSV)", "summary.csv": "Summary (CSV)"}.items():
             make = partial(shown.table, page.settings, name)
@@ -69,6 +69,10 @@ def sweep_results(page: Page[Any], shared: bool = False) -> None:
         if shared:
             toolbar.share(page)
     page.charts(sweep.sweep_differences, sweep.sweep_saddles, work=True)
+    page.notice(
+        "A difference below zero means that SemiNCL did better than NCL. "
+        "Do not rely on settings where many seeds give a saddle point."
+    )
 
 
 def _restart_after_a_change(page: Page[Any]) -> None:
